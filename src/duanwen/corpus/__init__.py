@@ -1,0 +1,1 @@
+"""Labelled text: CoNLL files, tag schemes and folds."""

@@ -1,0 +1,68 @@
+"""Reading users' text files, and writing outputs whole or not at all."""
+
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import regex
+from isal import isal_zlib
+from xopen import xopen
+
+from duanwen.errors import DuanwenError
+
+StrPath = str | os.PathLike[str]
+
+_UNDECODED = regex.compile("[\udc80-\udcff\x00]")
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Stream (line number, line) from a plain or compressed file, without line ends or byte order marks."""
+    number = 0
+    try:
+        with xopen(path, "rt", encoding=encoding, errors="surrogateescape", threads=0) as lines:
+            for number, line in enumerate(lines, 1):
+                if _UNDECODED.search(line):
+                    raise UnicodeError
+                yield number, line.rstrip("\n").removeprefix("\ufeff")
+    except UnicodeError:
+        raise DuanwenError(
+            f"{path}, line {max(number, 1)}: not {encoding} text. Save the file as UTF-8, "
+            "or set `encoding` to what it is, such as gb18030 or utf-16."
+        ) from None
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise DuanwenError(f"Cannot read {path}: {error.strerror}.") from None
+    except (EOFError, OSError, zlib.error, isal_zlib.error) as error:
+        raise DuanwenError(
+            f"{path} is cut short or damaged after line {number} ({error}). Copy or download it again."
+        ) from None
+
+
+@contextmanager
+def atomic(path: StrPath) -> Iterator[Path]:
+    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block finishes."""
+    target = Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".partial.{target.name}")
+    _remove(scratch)
+    try:
+        yield scratch
+        if scratch.is_dir():
+            _remove(target)
+        scratch.replace(target)
+    finally:
+        _remove(scratch)
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
