@@ -1,0 +1,1 @@
+"""The pretrained encoder: prepared once, then run once over each text."""

@@ -1,0 +1,86 @@
+"""From units to the encoder's word pieces, in overlapping windows."""
+
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from tokenizers import Tokenizer
+
+from duanwen.text.units import ALPHANUMERIC, Text
+
+
+class EncoderInfo(msgspec.Struct, frozen=True):
+    """The contents of `encoder.json`."""
+
+    name: str
+    layer: int
+    dimension: int
+    quantized: bool
+    window: int
+    """Pieces of text in a window, the special ones aside."""
+    prefix: list[int]
+    suffix: list[int]
+
+    @staticmethod
+    def read(folder: Path) -> "EncoderInfo":
+        return msgspec.json.decode((folder / "encoder.json").read_bytes(), type=EncoderInfo)
+
+
+class Window(NamedTuple):
+    ids: list[int]
+    first_unit: int
+    """Counted through all the texts."""
+    positions: np.ndarray
+    """The piece that stands for each unit, from `first_unit` on."""
+
+
+class Splitter:
+    def __init__(self, folder: Path) -> None:
+        self.info = EncoderInfo.read(folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # `[SEP]` in a text is five signs
+
+    def windows(self, texts: Sequence[Text]) -> list[Window]:
+        info, windows, first_unit = self.info, [], 0
+        margin = info.window // 8
+        stride = info.window - 2 * margin
+        for text in filter(len, texts):
+            string, starts = _spell(text)
+            encoding = self._tokenizer.encode(string, add_special_tokens=False)
+            ids = encoding.ids or info.suffix or [0]
+            ends = np.array([end for _, end in encoding.offsets])
+            pieces = np.searchsorted(ends, starts, side="right").clip(max=len(ids) - 1)
+            done = 0
+            for begin in range(0, max(len(ids) - 2 * margin, 1), stride):
+                end = begin + info.window
+                until = len(pieces) if end >= len(ids) else int(np.searchsorted(pieces, end - margin))
+                positions = pieces[done:until] - begin + len(info.prefix)
+                windows.append(Window(info.prefix + ids[begin:end] + info.suffix, first_unit + done, positions))
+                done = until
+            first_unit += len(text)
+        return windows
+
+
+def _spell(text: Text) -> tuple[str, list[int]]:
+    """The string that the encoder reads, and where each unit starts in it.
+
+    Full-width letters and digits narrow, and a word that a corpus spells out (`2 0 1 6`) closes up.
+    """
+    parts, starts, length, previous, previous_end = [], [], 0, "", 0
+    for start, end in zip(text.starts, text.ends, strict=True):
+        unit = text.raw[start:end]
+        if not unit.isascii() and ALPHANUMERIC.match(unit):
+            unit = unicodedata.normalize("NFKC", unit)
+        if start > previous_end:
+            pair = previous + unit
+            if not (len(pair) == 2 and pair.isascii() and (pair.isdigit() or pair.isalpha())):
+                parts.append(" ")
+                length += 1
+        starts.append(length)
+        parts.append(unit)
+        length += len(unit)
+        previous, previous_end = unit, end
+    return "".join(parts), starts
