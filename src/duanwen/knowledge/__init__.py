@@ -1,0 +1,1 @@
+"""Outside knowledge: Wikidata, Wikipedia, name lists and word vectors become tables."""

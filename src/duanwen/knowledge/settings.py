@@ -1,0 +1,103 @@
+"""The `knowledge` and `downloads` sections of the config."""
+
+import re
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from duanwen.settings import Settings
+
+CHINESE = ["zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk", "zh-mo", "zh-sg", "zh-my"]
+
+PAPER_TYPES = {
+    "PER": ["Q5", "Q15632617"],
+    "GRP": ["Q32178211", "Q4438121", "Q11032", "Q5341295", "Q3152824"],
+    "CORP": ["Q4830453", "Q6881511"],
+    "CW": ["Q17537576"],
+    "PROD": ["Q2424752"],
+    "LOC": ["Q17334923", "Q2221906", "Q27096213"],
+}
+
+# Disambiguation, list, category and template pages, and scholarly articles.
+NOT_ENTITIES = ["Q4167410", "Q13406463", "Q4167836", "Q11266439", "Q13442814"]
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+def _like(pattern: str, what: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"{value!r} is not {what}")
+        return value
+
+    return AfterValidator(check)
+
+
+Paths = Annotated[list[str], BeforeValidator(_listed)]
+Qid = Annotated[str, _like(r"Q[1-9][0-9]{0,8}", "a Wikidata item id, such as Q5")]
+Qids = Annotated[list[Qid], BeforeValidator(_listed)]
+Language = Annotated[str, _like(r"[a-z]+(-[a-z0-9]+)*", "a Wikidata language code, such as zh-hant or en")]
+Url = Annotated[str, _like(r"https?://\S+", "an http or https address")]
+Checksum = Annotated[
+    str,
+    _like(
+        r"(?i)md5:[0-9a-f]{32}|sha1:[0-9a-f]{40}|sha256:[0-9a-f]{64}",
+        "md5:, sha1: or sha256: followed by the digest in hexadecimal",
+    ),
+]
+
+
+class KnowledgeSettings(Settings):
+    """Where names and types come from. Every key is optional."""
+
+    wikidata: Paths = []
+    """A Wikidata JSON dump (plain, .gz or .bz2), or a list of its parts, which are read as parallel jobs."""
+
+    wikipedia: str | None = None
+    """A `pages-articles` XML dump. Adds page links to the link counts, and redirects and anchors to names."""
+
+    name_lists: Paths = []
+    """Files with a name a line, then optionally a tab and a type. Wikipedia's title dump is one."""
+
+    word_vectors: str | None = None
+    """Word vectors as word2vec text."""
+
+    languages: Annotated[list[Language], BeforeValidator(_listed), Field(min_length=1)] = CHINESE
+    """Wikidata language codes to take names from, the preferred one first."""
+
+    types: dict[str, Qids] = PAPER_TYPES
+    """Each lexicon type's root classes. An item takes the types of every root above its classes."""
+
+    exclude: Qids = NOT_ENTITIES
+    """Classes whose instances are left out, with those of their subclasses."""
+
+    type_map: dict[str, str] = {}
+    """Lexicon type to the label that the corpus uses for it, such as `PER: NAME`."""
+
+    def paths(self) -> dict[str, str]:
+        """Every file named here, by its dotted key: `{"wikidata.0": "latest-all.json.gz"}`."""
+        found = {f"wikidata.{number}": path for number, path in enumerate(self.wikidata)}
+        found |= {f"name_lists.{number}": path for number, path in enumerate(self.name_lists)}
+        single = {"wikipedia": self.wikipedia, "word_vectors": self.word_vectors}
+        return found | {key: path for key, path in single.items() if path is not None}
+
+
+class Download(Settings):
+    """Where a missing input file is fetched from."""
+
+    url: Url
+    """The file's address."""
+
+    checksum: Checksum | None = None
+    """What the file must hash to, as `md5:...`, `sha1:...` or `sha256:...`."""
+
+    checksum_url: Url | None = None
+    """The address of a list in the format of `md5sum`, `sha1sum` or `sha256sum` that names the file."""
+
+    @model_validator(mode="after")
+    def _one_checksum(self) -> Self:
+        if self.checksum and self.checksum_url:
+            raise ValueError("give either checksum or checksum_url, not both")
+        return self
