@@ -67,6 +67,11 @@ ROOTS = pa.schema({"type": pa.string(), "qid": pa.string(), "label": pa.string()
 """How many named items each root class brought."""
 
 
+def vectors_schema(dimension: int) -> pa.Schema:
+    """A row a folded word."""
+    return pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimension)})
+
+
 def from_rows(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.RecordBatch:
     columns = list(zip(*rows, strict=True)) or [()] * len(schema)
     arrays = [pa.array(column, field.type) for column, field in zip(columns, schema, strict=True)]

@@ -1,0 +1,64 @@
+"""The scratch DuckDB database in which the tables are joined."""
+
+import glob
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from duanwen.errors import DuanwenError
+from duanwen.files import StrPath
+from duanwen.knowledge import tables
+from duanwen.text.folding import fold
+
+Database = duckdb.DuckDBPyConnection
+
+
+@contextmanager
+def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[Database]:
+    """A database with a `fold` function. What does not fit in `memory_mb` spills to disk under `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    config: dict[str, Any] = {"threads": threads, "memory_limit": f"{memory_mb}MB"}
+    with (
+        TemporaryDirectory(prefix=".partial.", dir=folder) as spill,
+        duckdb.connect(config=config | {"temp_directory": spill}) as db,
+    ):
+        db.execute("SET enable_progress_bar = false")
+        db.create_function("fold", _fold_column, ["VARCHAR"], "VARCHAR", type="arrow")
+        try:
+            yield db
+        except duckdb.OutOfMemoryException:
+            raise DuanwenError(
+                f"The knowledge tables cannot be joined in {memory_mb} MB of memory and the free space of "
+                f"{folder}. Give the rule more, as in `--set-resources lexicon:mem_mb=32000`."
+            ) from None
+
+
+def load(db: Database, name: str, schema: pa.Schema, rows: Iterable[Sequence[Any]]) -> None:
+    """Make a table from a stream of Python rows."""
+    db.from_arrow(schema.empty_table()).create(name)
+    for batch in tables.batches(rows, schema):
+        db.from_arrow(batch).insert_into(name)
+
+
+def scan(db: Database, name: str, schema: pa.Schema, paths: Sequence[StrPath]) -> None:
+    """Make a view of any number of Parquet tables, with each row's `position` among them all."""
+    for path in paths:
+        tables.open_table(path).close()
+    if paths:
+        files = duckdb.ConstantExpression([glob.escape(str(Path(path).absolute())) for path in paths])
+        rows = db.sql(f"""
+            SELECT *, (file_index::BIGINT << 40) + file_row_number AS position
+            FROM read_parquet({files}, hive_partitioning = false)
+        """)
+    else:
+        rows = db.from_arrow(schema.empty_table()).select("*, 0 AS position")
+    rows.create_view(name)
+
+
+def _fold_column(column: pa.ChunkedArray) -> pa.Array:
+    return pa.array([fold(text) for text in column.to_pylist()], pa.string())

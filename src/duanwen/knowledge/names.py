@@ -1,0 +1,52 @@
+"""Spellings become folded names, with the qualifiers that they carry.
+
+Leaves these in the database:
+
+    forms(key, spelling, qualifier, page, type, source)   a row for each way that a name was met
+    names(key, name)                                      keys count from 0 in the order of the names
+    bearers(key, page)                                    the pages that bear each name
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from duanwen.files import StrPath
+from duanwen.knowledge.database import Database, load
+from duanwen.knowledge.name_lists import read_names
+
+_LISTED = pa.schema({"spelling": pa.string(), "type": pa.string(), "source": pa.string()})
+
+# Without the space, the brackets are part of the name: 氧化钽(V).
+_QUALIFIED = r"^(.*\S)(?:\s+\(|\s*（)([^()（）]+)[)）]$"
+
+
+def load_names(db: Database, name_lists: Sequence[StrPath], *, encoding: str) -> None:
+    sources = {path: Path(path).name for path in name_lists}
+    rows = ((*row, source) for path, source in sources.items() for row in read_names(path, encoding))
+    load(db, "listed", _LISTED, rows)
+    db.execute(f"""
+        CREATE TABLE folded AS
+        SELECT fold(spelling) AS name, spelling, NULL::VARCHAR AS qualifier, page, type, source
+        FROM (FROM spellings UNION ALL BY NAME FROM listed);
+
+        -- Text mentions both 英雄(电影) and 英雄, so a qualified spelling gives both names.
+        UPDATE folded SET qualifier = nullif(fold(regexp_extract(spelling, '{_QUALIFIED}', 2)), '')
+        WHERE (suffix(spelling, ')') OR suffix(spelling, '）'));
+        INSERT INTO folded BY NAME
+        SELECT regexp_extract(spelling, '{_QUALIFIED}', 1) AS spelling,
+            fold(regexp_extract(spelling, '{_QUALIFIED}', 1)) AS name, qualifier, page, type, source
+        FROM folded WHERE qualifier IS NOT NULL;
+
+        CREATE TABLE names AS
+        SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS key, name
+        FROM (SELECT DISTINCT name FROM folded WHERE name != '');
+        CREATE TABLE forms AS
+        SELECT key, spelling, qualifier, page, type, source FROM folded JOIN names USING (name) ORDER BY key;
+        CREATE TABLE bearers AS SELECT DISTINCT key, page FROM forms WHERE page IS NOT NULL ORDER BY key;
+        CREATE TABLE name_types AS
+        SELECT key, type FROM forms WHERE type IS NOT NULL
+        UNION SELECT key, type FROM bearers JOIN page_types USING (page) ORDER BY key;
+        DROP TABLE folded; DROP TABLE listed; DROP TABLE spellings;
+    """)

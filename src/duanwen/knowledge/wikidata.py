@@ -1,0 +1,119 @@
+"""One pass over a Wikidata JSON dump, in constant memory, into a table of all its items.
+
+The table depends on the languages alone, so types and name lists can change without another pass.
+"""
+
+import logging
+import multiprocessing
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import cache
+from time import monotonic
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from duanwen.errors import DuanwenError
+from duanwen.files import StrPath
+from duanwen.knowledge import tables
+from duanwen.knowledge.entities import EntityParser
+from duanwen.knowledge.streams import read_blocks
+
+logger = logging.getLogger(__name__)
+
+BLOCK_BYTES = 4 << 20
+MAX_LINE_BYTES = 256 << 20
+
+_PADDING = b" \t\r,[]\xef\xbb\xbf"  # what may stand around an entity on its line
+_PROGRESS_SECONDS = 60
+
+
+class _Parsed(NamedTuple):
+    rows: pa.RecordBatch
+    lines: int
+    """Lines read, which is the position of the broken one if there is a problem."""
+    problem: str | None
+
+
+def read_dump(source: StrPath, output: StrPath, *, languages: Sequence[str], threads: int = 1) -> None:
+    """Write a dump's items to `output`, as `tables.ENTITIES`, in the dump's order."""
+    parsed = _parse_all(_whole_lines(source), tuple(languages), threads)
+    items = tables.write_table(output, tables.ENTITIES, tables.row_groups(_checked(parsed, source)))
+    logger.info("%s: %s items", source, f"{items:,}")
+
+
+def _whole_lines(source: StrPath) -> Iterator[bytes]:
+    """Blocks that end where a line does."""
+    rest = b""
+    opened, last = None, b""
+    for block in read_blocks(source, BLOCK_BYTES):
+        if opened is None and (start := block[:1000].lstrip(b" \t\r\n\xef\xbb\xbf")):
+            opened = start.startswith(b"[")
+        last = block[-1000:].rstrip() or last
+        if end := block.rfind(b"\n") + 1:
+            yield b"".join((rest, memoryview(block)[:end]))
+            rest = block[end:]
+        elif len(rest := rest + block) > MAX_LINE_BYTES:
+            raise DuanwenError(
+                f"{source} has a line of over {MAX_LINE_BYTES >> 20} MB. A Wikidata dump has one entity a "
+                "line: convert the file with `jq -c '.[]'`."
+            )
+    yield rest + b"\n"
+    if opened and not last.endswith(b"]"):
+        logger.warning("%s opens with [ and does not close with ]: it holds only part of a dump.", source)
+
+
+_parser = cache(EntityParser)
+
+
+def _parse(block: bytes, languages: tuple[str, ...]) -> _Parsed:
+    parse = _parser(languages).parse
+    view = memoryview(block)
+    rows, lines, problem = [], 0, None
+    position = 0
+    while position < len(block):
+        start, end = position, block.index(b"\n", position)
+        position = end + 1
+        lines += 1
+        while start < end and block[start] in _PADDING:
+            start += 1
+        while start < end and block[end - 1] in _PADDING:
+            end -= 1
+        try:
+            if start < end and (row := parse(view[start:end])):
+                rows.append(row)
+        except ValueError as error:
+            problem = str(error)
+            break
+    return _Parsed(tables.from_rows(rows, tables.ENTITIES), lines, problem)
+
+
+def _parse_all(blocks: Iterable[bytes], languages: tuple[str, ...], threads: int) -> Iterator[_Parsed]:
+    if threads == 1:
+        yield from (_parse(block, languages) for block in blocks)
+        return
+    # Forked, since a spawned worker would run the calling Snakemake script again.
+    with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as pool:
+        # Executor.map would read the whole dump ahead of the workers.
+        pending: deque[Future[_Parsed]] = deque()
+        for block in blocks:
+            pending.append(pool.submit(_parse, block, languages))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+def _checked(blocks: Iterable[_Parsed], source: StrPath) -> Iterator[pa.RecordBatch]:
+    line, reported = 0, monotonic()
+    for block in blocks:
+        line += block.lines
+        if block.problem:
+            raise DuanwenError(
+                f"{source}, line {line}: not a Wikidata entity ({block.problem}). A dump has one JSON "
+                "object a line, in UTF-8. If the file is cut short, copy or download it again."
+            )
+        if monotonic() - reported > _PROGRESS_SECONDS:
+            logger.info("%s: %s lines read", source, f"{line:,}")
+            reported = monotonic()
+        yield block.rows
