@@ -1,0 +1,1 @@
+"""Neural taggers: inputs, a body and a decoder, in folds and variants."""
