@@ -1,0 +1,1 @@
+"""Candidates, their features, and the ranker that chooses among them."""

@@ -1,0 +1,25 @@
+"""How candidates are scored and chosen."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from duanwen.settings import Settings
+
+Method = Literal["lightgbm", "paper", "vote"]
+
+
+class Boosting(Settings):
+    rounds: PositiveInt = 1000
+    """At most. Training stops when a fifth of the training rows, held aside, gains no more."""
+    learning_rate: PositiveFloat = 0.08
+    num_leaves: int = Field(default=31, ge=2)
+    max_depth: PositiveInt = 8
+
+
+class RankerSettings(Settings):
+    method: Method = "lightgbm"
+    """`lightgbm` sees all features, and `paper` only OPDAI's. `vote` takes the taggers' share of votes."""
+    threshold: float | None = Field(default=None, ge=0, le=1)
+    """The confidence that an entity must exceed. By default, the best one out of fold."""
+    boosting: Boosting = Boosting()

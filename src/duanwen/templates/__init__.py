@@ -1,0 +1,1 @@
+"""Soft templates: sentences that recur with different entities in them."""
