@@ -1,0 +1,1 @@
+"""Linking mentions to a knowledge base, after Li and Jiang (CCKS 2019), and to Wikidata."""

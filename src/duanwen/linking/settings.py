@@ -1,0 +1,97 @@
+"""The `linking` section of the config."""
+
+import re
+from difflib import get_close_matches
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field, PositiveInt, field_validator, model_validator
+
+from duanwen.encoder.settings import EncoderSettings
+from duanwen.recipe import Recipe
+from duanwen.settings import Settings
+
+PaperFeature = Literal["overlap", "type", "popularity"]
+
+_DETECTION_DEFAULTS = {"fragments": {"ratio": 0}, "taggers": {"folds": 5}}
+
+
+class PaperSettings(Settings):
+    """The paper's disambiguation model."""
+
+    features: list[PaperFeature] = ["overlap", "type", "popularity"]
+    """What the logistic regression sees beside the similarity: the paper's f4, f5 and f6."""
+    hidden: PositiveInt = 128
+    """The width of the character embeddings and of the BiLSTMs."""
+    epochs: PositiveInt = 4
+
+
+class DisambiguationSettings(Settings):
+    method: Literal["lightgbm", "paper"] = "lightgbm"
+    """`lightgbm` ranks on a pretrained encoder's vectors. `paper` trains BiLSTMs and a logistic regression."""
+    encoder: EncoderSettings | None = None
+    """Another encoder than detection's, at the cost of a second pass over each text."""
+    description_length: int = Field(default=96, ge=8, le=10_000)
+    """Characters of each entity's description that are encoded. Indexing takes time in proportion."""
+    popularity: str | None = None
+    """A file with an entity's id, a tab and a count on each line, such as page views."""
+    paper: PaperSettings = PaperSettings()
+
+
+class LinkingSettings(Settings):
+    """Every key that is not listed here names a set: a CCKS file to be linked."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kb: str
+    """The knowledge base, as CCKS JSON Lines."""
+    train: str
+    """Texts with linked mentions, as CCKS JSON Lines."""
+    kb_in_detection: bool = True
+    """Give the base's names to mention detection as its lexicon."""
+    detection: Recipe = Field(default={}, validate_default=True)
+    """The recogniser that finds mentions. By default it has five folds and no fragments."""
+    disambiguation: DisambiguationSettings = DisambiguationSettings()
+
+    @field_validator("detection", mode="before")
+    @classmethod
+    def _fill_in_defaults(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        sections = {name: (defaults, value.get(name, {})) for name, defaults in _DETECTION_DEFAULTS.items()}
+        return value | {name: a | b for name, (a, b) in sections.items() if isinstance(b, dict)}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_sets(cls, values: Any) -> Any:
+        for name, value in values.items() if isinstance(values, dict) else ():
+            if name in cls.model_fields:
+                continue
+            if not isinstance(value, str):
+                close = get_close_matches(str(name), cls.model_fields, n=1)
+                advice = (
+                    f"Did you mean {close[0]!r}?" if close else f"Settings: {', '.join(cls.model_fields)}."
+                )
+                raise ValueError(f"{name!r} is neither a setting nor the path of a file to link. {advice}")
+            if not re.fullmatch(r"[\w-]+", str(name)):
+                raise ValueError(f"{name!r} becomes part of a file name: use only letters, digits, _ and -")
+        return values
+
+    @property
+    def sets(self) -> dict[str, str]:
+        return dict(self.model_extra or {})
+
+    @property
+    def encoder(self) -> EncoderSettings | None:
+        """The encoder that disambiguation reads, if any."""
+        if self.disambiguation.method == "paper":
+            return None
+        return self.disambiguation.encoder or self.detection.encoder
+
+    def encoders(self) -> list[EncoderSettings]:
+        return [self.encoder] if self.encoder else []
+
+    def paths(self) -> dict[str, str]:
+        """Every file named here, by its dotted key."""
+        popularity = self.disambiguation.popularity
+        optional = {"disambiguation.popularity": popularity} if popularity is not None else {}
+        return {"kb": self.kb, "train": self.train} | self.sets | optional
