@@ -1,0 +1,1 @@
+"""Scores: the one place where the labels of a file that is not trained on are read."""

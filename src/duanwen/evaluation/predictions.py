@@ -1,0 +1,65 @@
+"""A labelled file beside what each system found in it, in the file's own tokens."""
+
+import json
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow.parquet as pq
+
+from duanwen.corpus.conll import read_conll
+from duanwen.corpus.schemes import tags_to_spans
+from duanwen.evaluation.scoring import Item, items_of
+from duanwen.files import StrPath
+from duanwen.text.spans import Span
+
+FINAL = "final"
+_SPAN = ["sentence", "start", "end", "type"]
+
+
+class Predictions:
+    def __init__(self, gold: StrPath, entities: StrPath, encoding: str = "utf-8") -> None:
+        self._entities = entities
+        metadata = json.loads(pq.read_schema(entities).metadata[b"duanwen"])
+        self.systems: list[str] = metadata["systems"]
+        self.threshold: float = metadata["threshold"]
+        self.blocks = list(read_conll(gold, encoding))
+        self.gold = items_of(block.token_spans() for block in self.blocks)
+        self.types = sorted({item[3] for item in self.gold})
+
+    def returned(self, system: str) -> set[Item]:
+        """What a scorer would read from the system's CoNLL file."""
+        return self.as_written(self._read(_SPAN, ("system", "=", system), ("chosen", "=", True)))
+
+    def as_written(self, entities: pd.DataFrame) -> set[Item]:
+        by_sentence: dict[int, list[Span]] = {}
+        for number, span in sorted(_spans(entities)):
+            by_sentence.setdefault(number, []).append(span)
+        return {
+            (number, *span)
+            for number, spans in by_sentence.items()
+            for span in tags_to_spans(self.blocks[number].tags_for(spans))
+        }
+
+    def candidates(self, *columns: str) -> pd.DataFrame:
+        """The final system's candidates. `item` is each one's place in tokens, and `correct` its label."""
+        table = self._read([*_SPAN, "confidence", "chosen", *columns], ("system", "=", FINAL))
+        items = [(number, *self.blocks[number].to_tokens(span)) for number, span in _spans(table)]
+        table["item"] = pd.Series(items, dtype=object)
+        table["correct"] = pd.Series([item in self.gold for item in items], dtype=bool)
+        return table
+
+    def span(self, item: Item) -> Span:
+        """An item's range of characters in its sentence."""
+        return self.blocks[item[0]].to_characters(Span(*item[1:]))
+
+    def mention(self, item: Item) -> str:
+        start, end, _ = self.span(item)
+        return self.blocks[item[0]].text[start:end]
+
+    def _read(self, columns: list[str], *filters: tuple[str, str, object]) -> pd.DataFrame:
+        return pq.read_table(self._entities, columns=columns, filters=list(filters)).to_pandas()
+
+
+def _spans(table: pd.DataFrame) -> Iterable[tuple[int, Span]]:
+    sentence, *span = (table[column].tolist() for column in _SPAN)
+    return zip(sentence, map(Span, *span), strict=True)

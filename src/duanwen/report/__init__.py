@@ -1,0 +1,1 @@
+"""The pages of `snakemake --report`: plain HTML that needs no network."""
