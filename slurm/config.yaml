@@ -1,0 +1,20 @@
+# snakemake --profile slurm
+#
+# Each rule states its own threads, memory and run time. Only the neural rules ask for a GPU, one each.
+# On a cluster without GPUs, put `cluster: {gpus: false}` in the workflow's config.
+
+executor: slurm
+jobs: 50 # queued or running at once
+cores: 64 # no job gets more threads than this
+local-cores: 2 # for the short steps and downloads, which run where Snakemake does
+retries: 2 # each attempt asks for more memory and time
+rerun-incomplete: true
+latency-wait: 60 # seconds for a file to show up on the shared file system
+
+# Your account and partition. Without them, the cluster's defaults are used.
+# default-resources:
+#   slurm_account: my-account
+#   slurm_partition: cpu
+
+# Where the GPUs are in a partition of their own, send the jobs that ask for one there:
+#   slurm_partition: "'gpu' if ... else 'cpu'"
