@@ -53,8 +53,10 @@ def load_graph(
         CREATE TABLE excluded AS SELECT DISTINCT id FROM members WHERE type IS NULL;
         CREATE VIEW kept AS FROM entities ANTI JOIN excluded USING (id);
         CREATE TABLE pages AS SELECT id AS page, label, title, sitelinks FROM kept WHERE len(names) > 0;
-        CREATE TABLE spellings AS SELECT unnest(names) AS spelling, id AS page, 'wikidata' AS source FROM kept;
-        CREATE TABLE page_types AS SELECT DISTINCT id AS page, type FROM members ANTI JOIN excluded USING (id);
+        CREATE TABLE spellings AS
+        SELECT unnest(names) AS spelling, id AS page, 'wikidata' AS source FROM kept;
+        CREATE TABLE page_types AS
+        SELECT DISTINCT id AS page, type FROM members ANTI JOIN excluded USING (id);
         CREATE TABLE class_types AS SELECT DISTINCT class AS page, type FROM below WHERE type IS NOT NULL;
         CREATE TABLE links AS SELECT id AS source, unnest(links) AS target FROM kept;
     """)

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from duanwen.files import StrPath
 from duanwen.knowledge import tables
+from duanwen.knowledge.articles import add_articles
 from duanwen.knowledge.database import Database, scratch_database
 from duanwen.knowledge.graph import load_graph, root_table
 from duanwen.knowledge.hints import infer_hints
@@ -30,7 +31,8 @@ _LEXICON = """
             list_sort(list_distinct(list(source))) AS sources
         FROM forms WHERE {keys} GROUP BY key
     ) USING (key)
-    LEFT JOIN (SELECT key, list_sort(list(type)) AS types FROM name_types WHERE {keys} GROUP BY key) USING (key)
+    LEFT JOIN (SELECT key, list_sort(list(type)) AS types FROM name_types WHERE {keys} GROUP BY key)
+    USING (key)
     LEFT JOIN (
         SELECT key, list(struct_pack(type, share := share::FLOAT) ORDER BY share DESC, type) AS hints
         FROM hints WHERE {keys} GROUP BY key
@@ -82,6 +84,7 @@ def build_lexicon(
     with scratch_database(Path(outputs.lexicon).parent, threads=threads, memory_mb=memory_mb) as db:
         load_graph(db, entities, types=types, exclude=exclude)
         roots = root_table(db)
+        add_articles(db, articles)
         load_names(db, name_lists, encoding=encoding)
         count_links(db)
         infer_hints(db)

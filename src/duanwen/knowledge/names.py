@@ -2,9 +2,10 @@
 
 Leaves these in the database:
 
-    forms(key, spelling, qualifier, page, type, source)   a row for each way that a name was met
-    names(key, name)                                      keys count from 0 in the order of the names
-    bearers(key, page)                                    the pages that bear each name
+    forms(key, spelling, base, qualifier, page, type, source)   a row for each way that a name was met
+    names(key, name)        keys count from 0 in the order of the names
+    bearers(key, page)      the pages that bear each name
+    name_types(key, type)   from those pages, and from typed lists
 """
 
 from collections.abc import Sequence
@@ -28,22 +29,24 @@ def load_names(db: Database, name_lists: Sequence[StrPath], *, encoding: str) ->
     load(db, "listed", _LISTED, rows)
     db.execute(f"""
         CREATE TABLE folded AS
-        SELECT fold(spelling) AS name, spelling, NULL::VARCHAR AS qualifier, page, type, source
+        SELECT fold(spelling) AS name, spelling, NULL::VARCHAR AS base, NULL::VARCHAR AS qualifier,
+            page, type, source
         FROM (FROM spellings UNION ALL BY NAME FROM listed);
 
         -- Text mentions both 英雄(电影) and 英雄, so a qualified spelling gives both names.
-        UPDATE folded SET qualifier = nullif(fold(regexp_extract(spelling, '{_QUALIFIED}', 2)), '')
-        WHERE (suffix(spelling, ')') OR suffix(spelling, '）'));
-        INSERT INTO folded BY NAME
-        SELECT regexp_extract(spelling, '{_QUALIFIED}', 1) AS spelling,
-            fold(regexp_extract(spelling, '{_QUALIFIED}', 1)) AS name, qualifier, page, type, source
+        CREATE MACRO part(spelling, number) AS regexp_extract(spelling, '{_QUALIFIED}', number);
+        UPDATE folded SET base = fold(part(spelling, 1)), qualifier = nullif(fold(part(spelling, 2)), '')
+        WHERE right(spelling, 1) IN (')', '）');
+        INSERT INTO folded
+        SELECT * REPLACE (base AS name, part(spelling, 1) AS spelling)
         FROM folded WHERE qualifier IS NOT NULL;
 
         CREATE TABLE names AS
         SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS key, name
         FROM (SELECT DISTINCT name FROM folded WHERE name != '');
         CREATE TABLE forms AS
-        SELECT key, spelling, qualifier, page, type, source FROM folded JOIN names USING (name) ORDER BY key;
+        SELECT key, spelling, base, qualifier, page, type, source
+        FROM folded JOIN names USING (name) ORDER BY key;
         CREATE TABLE bearers AS SELECT DISTINCT key, page FROM forms WHERE page IS NOT NULL ORDER BY key;
         CREATE TABLE name_types AS
         SELECT key, type FROM forms WHERE type IS NOT NULL

@@ -52,13 +52,13 @@ Checksum = Annotated[
 class KnowledgeSettings(Settings):
     """Where names and types come from. Every key is optional."""
 
-    wikidata: Paths = []
+    wikidata: Paths = Field(default_factory=list)
     """A Wikidata JSON dump (plain, .gz or .bz2), or a list of its parts, which are read as parallel jobs."""
 
     wikipedia: str | None = None
     """A `pages-articles` XML dump. Adds page links to the link counts, and redirects and anchors to names."""
 
-    name_lists: Paths = []
+    name_lists: Paths = Field(default_factory=list)
     """Files with a name a line, then optionally a tab and a type. Wikipedia's title dump is one."""
 
     word_vectors: str | None = None
@@ -73,7 +73,7 @@ class KnowledgeSettings(Settings):
     exclude: Qids = NOT_ENTITIES
     """Classes whose instances are left out, with those of their subclasses."""
 
-    type_map: dict[str, str] = {}
+    type_map: dict[str, str] = Field(default_factory=dict)
     """Lexicon type to the label that the corpus uses for it, such as `PER: NAME`."""
 
     def paths(self) -> dict[str, str]:

@@ -31,7 +31,7 @@ ENTITIES = pa.schema(
 """A Wikidata dump, a row an item. Ids are QIDs without the Q; `classes` is P31 and `parents` P279."""
 
 ARTICLES = pa.schema({"title": pa.string(), "redirect": pa.string(), "links": _STRINGS, "anchors": _STRINGS})
-"""A Wikipedia dump, a row an article or redirect. `anchors[i]` is the text of `links[i]`, if it has one."""
+"""A Wikipedia dump, a row an article or redirect. `anchors[i]` is the text of `links[i]`, if it is plain."""
 
 LEXICON = pa.schema(
     {

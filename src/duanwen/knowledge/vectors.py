@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
+from statistics import multimode
 from typing import NamedTuple
 
 import numpy as np
@@ -76,8 +77,9 @@ def _open(source: StrPath, encoding: str) -> tuple[int, Iterator[_Row]]:
         count, dimension = map(int, header)
         del sample[0]
     else:
-        # A word may itself end in a number, as "iphone 13" does, so the shortest run of numbers counts.
-        count, dimension = 0, min((_trailing_numbers(line) for _, line in sample), default=0)
+        # A word may end in a number, as "iphone 13" does, and a line may be cut, so the majority decides.
+        runs = [_trailing_numbers(line) for _, line in sample]
+        count, dimension = 0, min(multimode(runs), default=0)
     if not dimension:
         bad = next((number for number, line in sample if not _trailing_numbers(line)), 1)
         raise DuanwenError(

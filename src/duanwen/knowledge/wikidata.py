@@ -9,6 +9,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
+from itertools import cycle
+from mmap import mmap
 from time import monotonic
 from typing import NamedTuple
 
@@ -28,6 +30,9 @@ MAX_LINE_BYTES = 256 << 20
 _PADDING = b" \t\r,[]\xef\xbb\xbf"  # what may stand around an entity on its line
 _PROGRESS_SECONDS = 60
 
+_parser = cache(EntityParser)
+_rings: list[mmap] = []  # in a worker, the memory that it shares with the reader
+
 
 class _Parsed(NamedTuple):
     rows: pa.RecordBatch
@@ -41,6 +46,8 @@ def read_dump(source: StrPath, output: StrPath, *, languages: Sequence[str], thr
     parsed = _parse_all(_whole_lines(source), tuple(languages), threads)
     items = tables.write_table(output, tables.ENTITIES, tables.row_groups(_checked(parsed, source)))
     logger.info("%s: %s items", source, f"{items:,}")
+    if not items:
+        logger.warning("%s holds no items. The dump of items is the one named `latest-all`.", source)
 
 
 def _whole_lines(source: StrPath) -> Iterator[bytes]:
@@ -62,9 +69,6 @@ def _whole_lines(source: StrPath) -> Iterator[bytes]:
     yield rest + b"\n"
     if opened and not last.endswith(b"]"):
         logger.warning("%s opens with [ and does not close with ]: it holds only part of a dump.", source)
-
-
-_parser = cache(EntityParser)
 
 
 def _parse(block: bytes, languages: tuple[str, ...]) -> _Parsed:
@@ -93,15 +97,26 @@ def _parse_all(blocks: Iterable[bytes], languages: tuple[str, ...], threads: int
     if threads == 1:
         yield from (_parse(block, languages) for block in blocks)
         return
+    # Blocks reach the workers through a ring of shared memory: a pipe is slower than two of them parse.
+    slots, room = 2 * threads, 2 * BLOCK_BYTES
     # Forked, since a spawned worker would run the calling Snakemake script again.
-    with ProcessPoolExecutor(threads, multiprocessing.get_context("fork")) as pool:
-        # Executor.map would read the whole dump ahead of the workers.
+    fork = multiprocessing.get_context("fork")
+    with mmap(-1, slots * room) as ring, ProcessPoolExecutor(threads, fork, _rings.append, (ring,)) as pool:
         pending: deque[Future[_Parsed]] = deque()
-        for block in blocks:
-            pending.append(pool.submit(_parse, block, languages))
-            if len(pending) > 2 * threads:
+        for start, block in zip(cycle(range(0, len(ring), room)), blocks):
+            if len(pending) == slots:
                 yield pending.popleft().result()
+            if len(block) <= room:
+                place = slice(start, start + len(block))
+                ring[place] = block
+                pending.append(pool.submit(_parse_shared, place, languages))
+            else:
+                pending.append(pool.submit(_parse, block, languages))
         yield from (future.result() for future in pending)
+
+
+def _parse_shared(place: slice, languages: tuple[str, ...]) -> _Parsed:
+    return _parse(_rings[-1][place], languages)
 
 
 def _checked(blocks: Iterable[_Parsed], source: StrPath) -> Iterator[pa.RecordBatch]:

@@ -1,0 +1,5 @@
+from duanwen.jobs import job
+from duanwen.knowledge.wikipedia import read_articles
+
+with job(snakemake):
+    read_articles(snakemake.input.dump, snakemake.output.articles)
