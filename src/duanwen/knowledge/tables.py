@@ -12,7 +12,7 @@ from duanwen.files import StrPath, atomic
 
 FORMAT_VERSION = 1
 
-_ROW_GROUP_BYTES = 16 << 20
+_ROW_GROUP_BYTES = 4 << 20
 _STRINGS = pa.list_(pa.string())
 _IDS = pa.list_(pa.int32())
 
