@@ -20,7 +20,7 @@ _UNDECODED = regex.compile("[\udc80-\udcff\x00]")
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
     """Stream (line number, line) from a plain or compressed file, without line ends or byte order marks."""
-    number = 0
+    number, name = 0, "standard input" if path == "-" else path
     try:
         with xopen(path, "rt", encoding=encoding, errors="surrogateescape", threads=0) as lines:
             for number, line in enumerate(lines, 1):
@@ -29,14 +29,14 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, st
                 yield number, line.rstrip("\n").removeprefix("\ufeff")
     except UnicodeError:
         raise DuanwenError(
-            f"{path}, line {max(number, 1)}: not {encoding} text. Save the file as UTF-8, "
-            "or set `encoding` to what it is, such as gb18030 or utf-16."
+            f"{name}, line {max(number, 1)}: not {encoding} text. Save the file as UTF-8, "
+            "or set `encoding` (--encoding) to what it is, such as gb18030 or utf-16."
         ) from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise DuanwenError(f"Cannot read {path}: {error.strerror}.") from None
     except (EOFError, OSError, zlib.error, isal_zlib.error) as error:
         raise DuanwenError(
-            f"{path} is cut short or damaged after line {number} ({error}). Copy or download it again."
+            f"{name} is cut short or damaged after line {number} ({error}). Copy or download it again."
         ) from None
 
 

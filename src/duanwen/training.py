@@ -48,7 +48,9 @@ def fit(
         shuffler = random.Random(f"{seed} {epoch}")
         torch.manual_seed(shuffler.getrandbits(32))
         dealt, total = batches(shuffler), 0.0
-        for step, batch in enumerate(tqdm(dealt, desc=f"epoch {epoch + 1}/{epochs}", delay=30, mininterval=30)):
+        for step, batch in enumerate(
+            tqdm(dealt, desc=f"epoch {epoch + 1}/{epochs}", delay=30, mininterval=30)
+        ):
             progress = (epoch + (step + 0.5) / len(dealt)) / epochs
             for group, (_, rate) in zip(optimiser.param_groups, parts, strict=True):
                 group["lr"] = rate * min(progress / 0.03, (1 - progress) / 0.97)
@@ -64,5 +66,7 @@ def fit(
         logger.info("Epoch %d of %d: loss %.4f", epoch + 1, epochs, total / max(len(dealt), 1))
         if checkpoint:
             with atomic(checkpoint) as scratch:
-                torch.save({"epochs": epoch + 1} | {n: part.state_dict() for n, part in stateful.items()}, scratch)
+                torch.save(
+                    {"epochs": epoch + 1} | {n: part.state_dict() for n, part in stateful.items()}, scratch
+                )
     modules.eval()

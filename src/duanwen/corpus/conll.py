@@ -66,11 +66,14 @@ class Block:
     def sentence(self) -> Sentence:
         return Sentence(self.text, tuple(map(self.to_characters, self.token_spans())))
 
-    def tags_for(self, spans: Iterable[Span]) -> list[str]:
-        """BIO tags for character spans. A span that ends inside a token takes the whole of it."""
+    def to_tokens(self, span: Span) -> Span:
+        """A span that ends inside a token takes the whole of it."""
         _, starts, ends = self._layout
-        ranges = (Span(bisect_right(ends, s.start), bisect_left(starts, s.end), s.type) for s in spans)
-        return spans_to_tags(ranges, len(self.rows))
+        return Span(bisect_right(ends, span.start), bisect_left(starts, span.end), span.type)
+
+    def tags_for(self, spans: Iterable[Span]) -> list[str]:
+        """BIO tags for character spans."""
+        return spans_to_tags(map(self.to_tokens, spans), len(self.rows))
 
     def format(self, tags: Sequence[str]) -> str:
         lines = (self.separator.join([*row, tag]) for row, tag in zip(self.rows, tags, strict=True))
@@ -103,6 +106,10 @@ def read_conll(path: StrPath, encoding: str = "utf-8", *, tags_alone: bool = Fal
         block.tags.append(tag)
     if block.rows:
         yield block
+
+
+def is_labelled(path: StrPath, encoding: str = "utf-8") -> bool:
+    return next((block.labelled for block in read_conll(path, encoding)), False)
 
 
 def read_labelled(path: StrPath, encoding: str = "utf-8") -> list[Sentence]:

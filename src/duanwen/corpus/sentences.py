@@ -17,10 +17,14 @@ class Sentence(NamedTuple):
     """The fold whose taggers hold this sentence out, or -1 outside the training data."""
     unknown: tuple[Span, ...] = ()
     """Ranges that may be an entity of the given type or not: training takes no side."""
+    made: bool = False
+    """Whether it was put together from other sentences and names."""
 
 
 _SPANS = pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32()), ("type", pa.string())]))
-SCHEMA = pa.schema([("text", pa.string()), ("spans", _SPANS), ("fold", pa.int16()), ("unknown", _SPANS)])
+SCHEMA = pa.schema(
+    {"text": pa.string(), "spans": _SPANS, "fold": pa.int16(), "unknown": _SPANS, "made": pa.bool_()}
+)
 
 
 def write_sentences(sentences: Iterable[Sentence], path: StrPath) -> None:
@@ -35,6 +39,11 @@ def read_sentences(path: StrPath) -> list[Sentence]:
             tuple(Span(**span) for span in row["spans"]),
             row["fold"],
             tuple(Span(**span) for span in row["unknown"]),
+            row.get("made", False),
         )
         for row in pq.read_table(path).to_pylist()
     ]
+
+
+def read_strings(path: StrPath) -> list[str]:
+    return pq.read_table(path, columns=["text"])["text"].to_pylist()

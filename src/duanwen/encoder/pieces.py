@@ -58,7 +58,9 @@ class Splitter:
                 end = begin + info.window
                 until = len(pieces) if end >= len(ids) else int(np.searchsorted(pieces, end - margin))
                 positions = pieces[done:until] - begin + len(info.prefix)
-                windows.append(Window(info.prefix + ids[begin:end] + info.suffix, first_unit + done, positions))
+                windows.append(
+                    Window(info.prefix + ids[begin:end] + info.suffix, first_unit + done, positions)
+                )
                 done = until
             first_unit += len(text)
         return windows

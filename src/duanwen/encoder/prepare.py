@@ -55,7 +55,8 @@ def _fetch(settings: EncoderSettings) -> tuple[transformers.PreTrainedModel, tra
     try:
         config = transformers.AutoConfig.from_pretrained(settings.name)
         depth = config.num_hidden_layers
-        config.num_hidden_layers = min(settings.layer or max(1, round(depth * 2 / 3)), depth)
+        layer = depth if settings.layer == "last" else settings.layer or max(1, round(depth * 2 / 3))
+        config.num_hidden_layers = min(layer, depth)
         attention = "eager" if settings.quantize else None
         model = transformers.AutoModel.from_pretrained(
             settings.name, config=config, attn_implementation=attention, dtype=torch.float32
@@ -67,7 +68,7 @@ def _fetch(settings: EncoderSettings) -> tuple[transformers.PreTrainedModel, tra
             f"run `hf download {settings.name} --local-dir FOLDER` where there is one, copy the folder "
             "here and set `encoder: {name: FOLDER}`."
         ) from None
-    if (settings.layer or 0) > depth:
+    if layer > depth:
         raise DuanwenError(f"encoder.layer is {settings.layer}, but {settings.name} has only {depth} layers.")
     return model, tokenizer
 

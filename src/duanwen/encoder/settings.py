@@ -3,6 +3,7 @@
 import hashlib
 import re
 from pathlib import PurePath
+from typing import Literal
 
 from pydantic import Field, PositiveInt
 
@@ -12,7 +13,7 @@ from duanwen.settings import Settings
 class EncoderSettings(Settings):
     name: str = "google-bert/bert-base-chinese"
     """A Hugging Face model name or a local folder."""
-    layer: PositiveInt | None = None
+    layer: PositiveInt | Literal["last"] | None = None
     """The last layer that is kept. By default, two thirds of the way up."""
     quantize: bool = True
     """Run in 8-bit integers on the CPU. If false, run in floating point, on CUDA where there is one."""

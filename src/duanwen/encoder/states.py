@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from duanwen.encoder.pieces import Splitter, Window
-from duanwen.files import StrPath, atomic
+from duanwen.files import StrPath
 from duanwen.runtime import open_session, thread_count
-from duanwen.text.units import Text, equal_length_batches, unit_offsets
-
-_TEXTS_AT_ONCE = 2000
+from duanwen.text.chunks import store_rows
+from duanwen.text.units import Text, equal_length_batches
 
 
 class Encoder:
@@ -21,7 +20,9 @@ class Encoder:
         self.info = self._splitter.info
         self._run = _integer_runner(Path(folder)) if self.info.quantized else _float_runner(Path(folder))
         # Small batches stay in a CPU's cache. Two at once fill the gaps between parallel operators.
-        self._batch_pieces, self._workers = (256, min(2, thread_count())) if self.info.quantized else (4096, 1)
+        self._batch_pieces, self._workers = (
+            (256, min(2, thread_count())) if self.info.quantized else (4096, 1)
+        )
 
     def encode(self, texts: Sequence[Text]) -> np.ndarray:
         """A float16 row for each unit of the texts, in order. See `unit_offsets`."""
@@ -43,12 +44,12 @@ class Encoder:
 
     def store(self, texts: Sequence[Text], path: StrPath) -> None:
         """Write the states as a `.npy` file, for `np.load(path, mmap_mode="r")`."""
-        header = {"descr": "<f2", "fortran_order": False}
-        shape = (int(unit_offsets(texts)[-1]), self.info.dimension)
-        with atomic(path) as scratch, scratch.open("wb") as file:
-            np.lib.format.write_array_header_1_0(file, {**header, "shape": shape})
-            for first in tqdm(range(0, len(texts), _TEXTS_AT_ONCE), desc="encoding", mininterval=5):
-                file.write(self.encode(texts[first : first + _TEXTS_AT_ONCE]).tobytes())
+        store_rows(texts, lambda part: self.encode(texts[part]), path)
+
+
+def encoders_in(folder: StrPath) -> Callable[[str], Encoder]:
+    """Opens the encoders in a folder by key, each once."""
+    return cache(lambda key: Encoder(Path(folder, key)))
 
 
 def _integer_runner(folder: Path) -> Callable[[Sequence[Window]], np.ndarray]:

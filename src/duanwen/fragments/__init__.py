@@ -1,1 +1,1 @@
-"""Extra training text that looks like queries: short, unpunctuated, and full of new names."""
+"""Query-like training examples, made from pieces of the training sentences and names from the lexicon."""

@@ -6,5 +6,6 @@ from duanwen.settings import Settings
 
 
 class FragmentSettings(Settings):
-    ratio: float = Field(default=1.0, ge=0, le=20)
+    ratio: float = Field(default=1.3, ge=0, le=20)
     """Fragments for each training sentence. 0 trains on the sentences alone, as the papers do."""
+    swaps: float = Field(default=0.0, ge=0, le=20)

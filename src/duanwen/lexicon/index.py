@@ -9,7 +9,7 @@ import numpy as np
 
 from duanwen.files import StrPath
 from duanwen.lexicon.names import NameSet
-from duanwen.text.keys import Spans
+from duanwen.text.keys import Spans, gather
 from duanwen.text.units import Text, unit_offsets
 
 COUNTS = ("documents", "inlinks", "sitelinks", "qualifiers", "extensions")
@@ -56,6 +56,10 @@ class Lexicon:
         self.info = msgspec.json.decode((folder / "lexicon.json").read_bytes(), type=LexiconInfo)
         self._names = NameSet.load(folder)
         self._entries = np.asarray(np.load(folder / "entries.npy", "r"))
+
+    def entries(self, names: Sequence[str]) -> np.ndarray:
+        """The records of some folded names, with zeros for those that are not in the lexicon."""
+        return gather(self._entries, self._names.lookup(names))
 
     def match(self, texts: Sequence[Text]) -> Matches:
         spans, values = self._names.find(texts)

@@ -30,6 +30,9 @@ class NameSet:
             self._automaton.add_word(head, lengths << 1 | (len(head) - 1))
         self._automaton.make_automaton()
 
+    def __len__(self) -> int:
+        return len(self._hashes)
+
     @classmethod
     def build(cls, names: Sequence[str], values: np.ndarray | None = None) -> "NameSet":
         """Index distinct folded names. Each has an integer value: by default, its position."""

@@ -67,7 +67,9 @@ def crf_spans(emissions: np.ndarray, transitions: np.ndarray, tags: Scheme) -> t
         weights[:, position] /= total
     backward[:, -1] = closing / (forward[:, -1] * closing).sum(axis=1, keepdims=True)
     for position in range(length - 1, 0, -1):
-        backward[:, position - 1] = (steps @ (weights[:, position] * backward[:, position])[..., None])[..., 0]
+        backward[:, position - 1] = (steps @ (weights[:, position] * backward[:, position])[..., None])[
+            ..., 0
+        ]
     # What follows a span's last unit must not continue it.
     leaving = backward.copy()
     leaving[:, :-1] = (weights * backward * tags.legal[0, :-1])[:, 1:] @ steps.transpose(0, 2, 1)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,23 +12,14 @@ from duanwen.runtime import open_session, thread_count
 from duanwen.tagger.decoding import crf_spans, pointer_spans, scheme
 from duanwen.tagger.inputs import Analysis, character_ids
 from duanwen.tagger.saved import TaggerInfo
+from duanwen.tagger.vote import Votes
 from duanwen.text.units import equal_length_batches
 
 _BATCH_UNITS = 1024
 
 
-class Proposals(NamedTuple):
-    """A row for each span that each tagger finds at all likely."""
-
-    keys: np.ndarray
-    variant: np.ndarray
-    """The variant's place in the ensemble."""
-    probability: np.ndarray
-
-    @staticmethod
-    def join(parts: Sequence["Proposals"]) -> "Proposals":
-        empty = Proposals(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
-        return Proposals(*map(np.concatenate, zip(empty, *parts, strict=True)))
+_Proposals = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""The keys of spans, who proposed each, and with what probability."""
 
 
 class _Group:
@@ -42,12 +32,11 @@ class _Group:
         self._transitions = np.array([info.transitions for info in infos])
         self._sessions = [open_session(folder / "tagger.onnx", threads=1) for folder in folders]
 
-    def propose(self, analysis: Analysis, states: np.ndarray | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each span's key, the tagger that proposed it, and its probability."""
+    def propose(self, analysis: Analysis, states: np.ndarray | None) -> _Proposals:
         arrays = [*([] if states is None else [states]), analysis.features(self.info.inputs)]
         characters = character_ids(analysis.texts, self.info.characters) if self.info.characters else None
 
-        def run(batch: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        def run(batch: list[int]) -> _Proposals:
             units = analysis.offsets[batch, None] + np.arange(len(analysis.texts[batch[0]]))
             feed = {"features": np.concatenate([array[units] for array in arrays], axis=2, dtype=np.float32)}
             if characters is not None:
@@ -65,66 +54,63 @@ class _Group:
         if len(batches) == 1:
             return run(batches[0])
         with ThreadPoolExecutor(thread_count()) as pool:
-            return Proposals.join([Proposals(*part) for part in pool.map(run, batches)])
+            return _join(list(pool.map(run, batches)))
 
 
 class Ensemble:
-    def __init__(self, folders: Sequence[Path], encoders: Path) -> None:
-        """`folders` hold taggers, a variant's side by side. `encoders` holds the shared encoders by key."""
+    def __init__(self, folders: Sequence[Path]) -> None:
+        """`folders` hold taggers, a variant's side by side."""
         infos = {folder: TaggerInfo.read(folder) for folder in folders}
         self.types = infos[folders[0]].types
         self.variants = list(dict.fromkeys(info.variant for info in infos.values()))
         self.folds = len(folders) // len(self.variants)
         grouped = groupby(folders, lambda f: f if (f / "encoder").exists() else infos[f].variant)
         self._groups = [_Group(list(group)) for _, group in grouped]
-        self._encoder_folder = encoders
-        self._encoders: dict[Path, Encoder] = {}
+        self.encoders = {info.encoder for info in infos.values() if info.encoder}
 
-    def encoder(self, key: str) -> Encoder:
-        return self._open(self._encoder_folder / key)
-
-    def _open(self, folder: Path) -> Encoder:
-        if folder not in self._encoders:
-            self._encoders[folder] = Encoder(folder)
-        return self._encoders[folder]
-
-    def propose(
+    def vote(
         self,
         analysis: Analysis,
-        *,
-        states: dict[str, np.ndarray] | None = None,
+        states: Callable[[str], np.ndarray],
         in_training: Callable[[list[str]], np.ndarray] | None = None,
-    ) -> Proposals:
-        """`states` holds the texts' states by encoder key, and gains those that it lacks.
+    ) -> Votes:
+        """`states` gives the texts' states under the shared encoder with some key.
 
         `in_training` says which folded names are training mentions, for the variants that ask.
         """
-        states = {} if states is None else states
         parts = []
         for group in self._groups:
-            key, own = group.info.encoder, None
-            if key and key not in states:
-                states[key] = self.encoder(key).encode(analysis.texts)
-            elif not key and "encoder" in group.info.inputs:
+            encoded = None
+            if group.info.encoder:
+                encoded = states(group.info.encoder)
+            elif "encoder" in group.info.inputs:
                 # Tuned encoders are opened one at a time: forty of them would not fit in memory.
-                own = Encoder(group.own_encoder).encode(analysis.texts)
+                encoded = Encoder(group.own_encoder).encode(analysis.texts)
             views = _views(analysis, in_training if group.info.training_lexicon else None)
-            keys, probability = _unite([group.propose(view, states[key] if key else own) for view in views])
-            parts.append(Proposals(keys, np.full(len(keys), self.variants.index(group.info.variant)), probability))
-        return Proposals.join(parts)
+            keys, probability = _unite([group.propose(view, encoded) for view in views])
+            parts.append((keys, np.full(len(keys), self.variants.index(group.info.variant)), probability))
+        return Votes.pool(*_join(parts), variants=len(self.variants), folds=self.folds)
 
 
 def _views(analysis: Analysis, in_training: Callable[[list[str]], np.ndarray] | None) -> Iterator[Analysis]:
     yield analysis
     if in_training:
-        yield Analysis(analysis.texts, analysis.matches.take(in_training(analysis.match_names)), analysis.vectors)
+        yield Analysis(
+            analysis.texts, analysis.matches.take(in_training(analysis.match_names)), analysis.vectors
+        )
 
 
-def _unite(results: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+def _unite(results: Sequence[_Proposals]) -> tuple[np.ndarray, np.ndarray]:
     """Each tagger's higher probability for each span."""
     if len(results) == 1:
         return results[0][0], results[0][2]
-    keys, tagger, probability = map(np.concatenate, zip(*results, strict=True))
+    keys, tagger, probability = _join(results)
     order = np.lexsort((-probability, tagger, keys))
     first = order[(np.diff(keys[order], prepend=-1) != 0) | (np.diff(tagger[order], prepend=-1) != 0)]
     return keys[first], probability[first]
+
+
+def _join(parts: Sequence[_Proposals]) -> _Proposals:
+    empty = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
+    keys, proposer, probability = map(np.concatenate, zip(empty, *parts, strict=True))
+    return keys, proposer, probability

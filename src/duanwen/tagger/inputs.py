@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from duanwen.files import StrPath
+from duanwen.knowledge.vectors import read_vectors
 from duanwen.lexicon.index import Lexicon, Matches
 from duanwen.tagger.settings import Input
 from duanwen.text.keys import Spans, gather
@@ -20,6 +22,10 @@ class WordVectors:
         self._rows = {word: row for row, word in enumerate(words)}
         # Unit variance on the whole, like the other inputs, whatever tool made the vectors.
         self.matrix = (matrix / (matrix.std() or 1) if matrix.size else matrix).astype(np.float32)
+
+    @classmethod
+    def load(cls, path: StrPath | None) -> "WordVectors | None":
+        return cls(*read_vectors(path)) if path else None
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         return np.array([self._rows.get(word, -1) for word in words], np.int64)
@@ -41,6 +47,19 @@ class Analysis:
     @cached_property
     def words(self) -> Words:
         return segment(self.texts)
+
+    @cached_property
+    def is_sign(self) -> np.ndarray:
+        """For each unit, whether it is punctuation or a symbol."""
+        return np.array([not key[0].isalnum() for text in self.texts for key in text.keys], bool)
+
+    @cached_property
+    def is_respelt(self) -> np.ndarray:
+        """For each unit, whether folding changes it, as it does capitals and traditional characters."""
+        pairs = (
+            pair for text in self.texts for pair in zip(text.keys, map(text.raw.__getitem__, text.starts))
+        )
+        return np.array([key[0] != raw for key, raw in pairs], bool)
 
     @cached_property
     def match_names(self) -> list[str]:
@@ -110,6 +129,15 @@ def _segmentation(analysis: Analysis) -> np.ndarray:
     return np.eye(4)[analysis.roles(analysis.words.spans)[2]]
 
 
+def _shape(analysis: Analysis) -> np.ndarray:
+    """What kind of text a unit is in: how long it is, how punctuated, and whether the unit is respelt."""
+    lengths = np.diff(analysis.offsets)
+    sentence = np.repeat(np.arange(len(lengths)), lengths)
+    signs = np.bincount(sentence, analysis.is_sign, len(lengths))[sentence]
+    closed = analysis.is_sign[analysis.offsets[sentence + 1] - 1]
+    return np.column_stack([np.log(lengths[sentence] / 16), signs > 0, closed, analysis.is_respelt]) * 3
+
+
 def _word_classes(analysis: Analysis) -> np.ndarray:
     return np.eye(len(WORD_CLASSES))[analysis.words.spans.type[word_of_unit(analysis.words)]]
 
@@ -126,6 +154,7 @@ _FEATURES: dict[Input, Callable[[Analysis], np.ndarray]] = {
     "matches": _matches,
     "word_sets": _word_sets,
     "segmentation": _segmentation,
+    "shape": _shape,
     "word_classes": _word_classes,
     "word_vectors": _word_vectors,
 }

@@ -52,7 +52,8 @@ class CrfLoss(nn.Module):
         partial = free.flatten(1).any(dim=1)
         # One sequence's score cancels between the two likelihoods, and the ratio of their sums is left.
         allowed = scores[partial].masked_fill(~(targets | free)[partial], FORBIDDEN)
-        likelihood = self.crf(torch.cat([scores, allowed]), torch.cat([tags, tags[partial]]), reduction="none")
+        both, tags = torch.cat([scores, allowed]), torch.cat([tags, tags[partial]])
+        likelihood = self.crf(both, tags, torch.ones_like(tags, dtype=torch.bool), reduction="none")
         return likelihood[len(scores) :].sum() - likelihood[: len(scores)].sum()
 
     def transitions(self) -> torch.Tensor:

@@ -17,8 +17,8 @@ Input = Literal[
     "word_classes",
     "word_vectors",
     "position",
+    "shape",
 ]
-VECTOR_INPUTS: set[Input] = {"word_sets", "word_vectors"}
 Decoder = Literal["bio", "bmewo", "pointer"]
 
 
@@ -34,9 +34,15 @@ class Variant(Settings):
     training_lexicon: bool = False
     """Also predict with the lexicon cut down to the training mentions, and unite the two results."""
 
+    @property
+    def reads_vectors(self) -> bool:
+        return "word_sets" in self.inputs or "word_vectors" in self.inputs
+
 
 NAMED_VARIANTS = {
-    "default": Variant(inputs=["encoder", "gazetteer", "matches", "segmentation", "word_classes"]),
+    "default": Variant(
+        inputs=["encoder", "gazetteer", "matches", "segmentation", "word_classes", "shape"], decoder="bmewo"
+    ),
     "plain": Variant(inputs=["encoder"]),
     "words": Variant(inputs=["encoder", "word_sets"]),
     "gazetteer": Variant(inputs=["encoder", "gazetteer"]),
@@ -73,3 +79,14 @@ class TaggerSettings(Settings):
         if unknown := [name for name in value if str(name) not in NAMED_VARIANTS]:
             raise ValueError(f"{unknown[0]!r} is not one of {', '.join(NAMED_VARIANTS)}")
         return {name: NAMED_VARIANTS[name] for name in value}
+
+    @field_validator("variants")
+    @classmethod
+    def _first_is_unrepaired(cls, variants: dict[str, Variant]) -> dict[str, Variant]:
+        if next(iter(variants.values())).repaired:
+            raise ValueError("the first variant repairs the labels, so it cannot itself be `repaired`")
+        return variants
+
+    def needing_vectors(self) -> str | None:
+        """The name of a variant that reads word vectors, if any does."""
+        return next((name for name, v in self.variants.items() if v.reads_vectors), None)

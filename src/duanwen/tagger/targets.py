@@ -29,6 +29,8 @@ def targets(
     rows, units = unknown.units(offsets)
     if tags:
         labelled[outside, 0] = True
-    for outputs in (tags.single, tags.begin, tags.middle, tags.last) if tags else np.arange(2 * types).reshape(2, -1):
+    for outputs in (
+        (tags.single, tags.begin, tags.middle, tags.last) if tags else np.arange(2 * types).reshape(2, -1)
+    ):
         free[units, outputs[unknown.type[rows]]] = outside[units]
     return labelled, free

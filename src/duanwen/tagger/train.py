@@ -17,6 +17,7 @@ from duanwen.corpus.sentences import Sentence
 from duanwen.devices import best_device, export_onnx
 from duanwen.encoder.pieces import EncoderInfo
 from duanwen.files import StrPath, atomic
+from duanwen.runtime import thread_count
 from duanwen.tagger.inputs import character_ids
 from duanwen.tagger.network import CrfLoss, TaggerNetwork
 from duanwen.tagger.saved import TaggerInfo
@@ -72,6 +73,7 @@ def train_tagger(
     seed = random.Random(f"{seed} {name} {fold}").getrandbits(32)
     torch.manual_seed(seed)
     device = best_device()
+    torch.set_num_threads(thread_count())
     data = [_Prepared(part, variant, types, fold) for part in parts]
     vocabulary = TaggerInfo.read(start).characters if start else _vocabulary(data, variant)
     characters = [character_ids(part.texts, vocabulary) for part in data]

@@ -48,6 +48,11 @@ class Spans(NamedTuple):
         return rows, first[rows] + np.arange(len(rows))
 
 
+def sentence_key(sentence: int | np.ndarray) -> np.ndarray:
+    """What a key grows by when its span moves on by so many sentences."""
+    return np.left_shift(sentence, _SENTENCE_SHIFT, dtype=np.int64)
+
+
 def untyped(keys: np.ndarray) -> np.ndarray:
     return keys & ~MAX_TYPES
 

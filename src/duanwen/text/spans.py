@@ -18,7 +18,7 @@ def best_set(starts: Sequence[int], ends: Sequence[int], weights: Sequence[float
     order = sorted(range(len(starts)), key=ends.__getitem__)
     sorted_ends = [ends[position] for position in order]
     before = [bisect_right(sorted_ends, starts[position]) for position in order]
-    best = [0.0]
+    best: list[float] = [0]
     for position, earlier in zip(order, before, strict=True):
         best.append(max(best[-1], best[earlier] + weights[position]))
     chosen, count = [], len(order)

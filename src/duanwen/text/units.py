@@ -29,11 +29,7 @@ class Text:
     __slots__ = ("bounds", "ends", "folded", "keys", "raw", "starts")
 
     def __init__(self, raw: str) -> None:
-        if len(raw) > MAX_CHARACTERS:
-            raise DuanwenError(
-                f"The text that begins {raw[:20]!r} has {len(raw):,} characters, and the limit is "
-                f"{MAX_CHARACTERS:,}. Split it into paragraphs."
-            )
+        check_length(raw)
         found = [match.span() for match in _UNIT.finditer(raw)]
         self.raw = raw
         self.starts = [start for start, _ in found]
@@ -56,6 +52,14 @@ class Text:
     def to_units(self, start: int, end: int) -> tuple[int, int]:
         """The units that a range of characters touches; an empty range if it has none."""
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+
+def check_length(raw: str) -> None:
+    if len(raw) > MAX_CHARACTERS:
+        raise DuanwenError(
+            f"The text that begins {raw[:20]!r} has {len(raw):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Split it into paragraphs."
+        )
 
 
 def unit_offsets(texts: Sequence[Text]) -> np.ndarray:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import rjieba
 
+from duanwen.text.folding import fold
 from duanwen.text.keys import Spans
 from duanwen.text.units import Text
 
 WORD_CLASSES = ("other", "person", "place", "organisation", "proper", "noun", "verb", "latin", "number")
+PROPER_CLASSES = (1, 2, 3, 4)
 _CLASS_OF_TAG = {"nr": 1, "ns": 2, "nt": 3, "nz": 4, "n": 5, "ng": 5, "vn": 5, "v": 6, "eng": 7, "m": 8}
 
 
@@ -29,7 +31,7 @@ def segment(texts: Sequence[Text]) -> Words:
         for word, tag in rjieba.tag(text.folded):
             position += len(word)
             if end := unit_at.get(position):
-                kind = _CLASS_OF_TAG.get(tag) or _CLASS_OF_TAG.get(tag[:2], 0)
+                kind = _word_class(tag)
                 # Folding removes spaces, so neighbouring Latin words come back as one.
                 cuts = range(start, end + 1) if word.isascii() else (start, end)
                 for left, right in pairwise(cuts):
@@ -41,3 +43,28 @@ def segment(texts: Sequence[Text]) -> Words:
 
 def word_of_unit(words: Words) -> np.ndarray:
     return np.repeat(np.arange(len(words.names)), words.spans.end - words.spans.start)
+
+
+def dictionary_words(folded: str) -> list[str]:
+    """Segment without guessing at words that the dictionary lacks."""
+    return rjieba.cut(folded, False)
+
+
+def dictionary_class(folded: str) -> int | None:
+    """The class of a name that the segmenter's dictionary has as one word."""
+    words = [] if folded.isascii() else rjieba.tag(folded, False)
+    return _word_class(words[0][1]) if len(words) == 1 else None
+
+
+def is_common_word(name: str) -> bool:
+    return dictionary_class(fold(name)) not in (None, *PROPER_CLASSES)
+
+
+def is_personal_name(name: str) -> bool:
+    """Whether it is in the dictionary as a Chinese name, or is not there at all and so may be one."""
+    words = rjieba.tag(fold(name), False)
+    return words[0][1] in ("nr", "nrfg") and (len(words) == 1 or len(words[0][0]) == 1)
+
+
+def _word_class(tag: str) -> int:
+    return _CLASS_OF_TAG.get(tag) or _CLASS_OF_TAG.get(tag[:2], 0)

@@ -1,0 +1,1 @@
+"""A small, fast tagger that is taught by the full recogniser."""

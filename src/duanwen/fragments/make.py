@@ -1,0 +1,180 @@
+"""Put fragments together.
+
+Training sentences are long, always hold an entity, favour some types and leave well-known names
+unlabelled. A fragment is short and unpunctuated, may hold no entity, has each type equally often, and
+leaves out every word that might be an unlabelled name.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from duanwen.corpus.labels import types_of
+from duanwen.corpus.sentences import Sentence
+from duanwen.files import StrPath
+from duanwen.fragments.pieces import Piece, Pieces
+from duanwen.fragments.pool import PLAIN_NAME, NamePool
+from duanwen.fragments.settings import FragmentSettings
+from duanwen.knowledge.tables import read_table
+from duanwen.lexicon.index import Lexicon
+from duanwen.ranker.candidates import label_matrix
+from duanwen.text.folding import fold, simplify
+from duanwen.text.spans import Span
+from duanwen.text.units import ALPHANUMERIC
+from duanwen.text.words import is_common_word, is_personal_name
+
+_CONTEXT_WORDS = 4
+# Of all fragments: plain words alone, and plain words with names dropped in. The rest are cut around a mention.
+_EMPTY, _INSERTED = 0.25, 0.4
+_SECOND_NAME, _WITH_PHRASE, _SWAPPED, _FROM_TRAINING, _SHORTENED = 0.15, 0.4, 0.8, 0.2, 0.25
+# A type with more than this share of common words among its mentions is not made of names alone.
+_COMMON_SHARE = 0.25
+
+
+def make_examples(
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon,
+    table: StrPath,
+    settings: FragmentSettings,
+    *,
+    type_map: Mapping[str, str],
+    seed: int,
+) -> list[Sentence]:
+    """The sentences, with likely unlabelled names marked as unknown, and then the fragments.
+
+    A fragment has the fold of the sentence that it was cut from, and takes mentions from that fold only.
+    """
+    types = types_of(sentences)
+    rows, columns = label_matrix(lexicon.info.types, types, type_map).nonzero()
+    if not settings.ratio and not settings.swaps:
+        return list(sentences)
+    labels = {lexicon.info.types[row]: types[column] for row, column in zip(rows, columns, strict=True)}
+    maker = Maker(sentences, lexicon, table, labels, random.Random(seed))
+    made = [maker.fragment() for _ in range(round(settings.ratio * len(sentences)))]
+    made += [maker.swapped() for _ in range(round(settings.swaps * len(sentences)))]
+    marked = [
+        s._replace(unknown=tuple(names)) for s, names in zip(sentences, maker.unlabelled_names, strict=True)
+    ]
+    return [*marked, *(example for example in made if example.text)]
+
+
+class Maker:
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        lexicon: Lexicon,
+        table: StrPath,
+        labels: Mapping[str, str],
+        rng: random.Random,
+    ) -> None:
+        pieces = Pieces(sentences, lexicon, types_of(sentences))
+        self._rng, self._pieces, self._ordinary = rng, pieces.sentences, pieces.ordinary
+        self._folds = [sentence.fold for sentence in sentences]
+        self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        mentions = set()
+        for number, sentence in enumerate(self._pieces):
+            for position, piece in enumerate(sentence):
+                if piece.type:
+                    self._places[piece.type].append((number, position))
+                    mentions.add((piece.type, self._folds[number], piece.text))
+        self._types = sorted(self._places)
+        self._common = {
+            kind
+            for kind, places in self._places.items()
+            if sum(is_common_word(self._pieces[n][at].text) for n, at in places) > _COMMON_SHARE * len(places)
+        }
+        self._mentions: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for kind, number, name in sorted(mentions):
+            if PLAIN_NAME.fullmatch(name) and not self._is_ordinary(Piece(name, kind)):
+                self._mentions[kind, number].append(name)
+        known = {(fold(name), kind) for kind, _, name in mentions}
+        self._pool = NamePool(
+            read_table(table), lexicon, labels=labels, mentions=known, ordinary=self._ordinary
+        )
+        self.unlabelled_names = pieces.unlabelled_names(self._pool.class_types)
+
+    def fragment(self) -> Sentence:
+        rng, chance = self._rng, self._rng.random()
+        if chance >= _EMPTY + _INSERTED and self._types:
+            number, at = rng.choice(self._places[rng.choice(self._types)])
+            whole = self._pieces[number]
+            before, after = (
+                [p for p in side if not p.is_sign and not p.doubtful]
+                for side in (whole[:at], whole[at + 1 :])
+            )
+            before = before[::-1][: rng.randint(0, _CONTEXT_WORDS)][::-1]
+            pieces = self._swap([*before, whole[at], *after[: rng.randint(0, _CONTEXT_WORDS)]], number)
+        else:
+            number = rng.randrange(len(self._pieces))
+            pieces = self._plain_words(number)
+            if chance >= _EMPTY and self._types:
+                pieces = pieces[: rng.randint(0, 2 * _CONTEXT_WORDS)]
+                for kind in rng.choices(self._types, k=1 + (rng.random() < _SECOND_NAME)):
+                    if name := self._name(kind, number):
+                        pieces.insert(rng.randint(0, len(pieces)), Piece(name, kind))
+        return _join([piece._replace(text=simplify(piece.text)) for piece in pieces], self._folds[number])
+
+    def swapped(self) -> Sentence:
+        """A whole sentence, with other names in the place of its mentions."""
+        number, _ = self._rng.choice(self._places[self._rng.choice(self._types)])
+        return _join(self._swap(self._pieces[number], number), self._folds[number])
+
+    def _plain_words(self, number: int) -> list[Piece]:
+        rng = self._rng
+        words = [
+            Piece(piece.text)
+            for piece in self._pieces[number]
+            if (self._is_ordinary(piece) if piece.type else not piece.is_sign and not piece.doubtful)
+        ]
+        length = rng.randint(1, 2 * _CONTEXT_WORDS)
+        words = words[rng.randint(0, max(0, len(words) - length)) :][:length]
+        if self._pool.phrases and rng.random() < _WITH_PHRASE:
+            phrase = list(map(Piece, rng.choice(self._pool.phrases)))
+            cut, words = rng.randrange(len(phrase) - 1), words[:_CONTEXT_WORDS]
+            return phrase[: cut + 2] + words if rng.random() < 0.5 else words + phrase[cut:]
+        return words
+
+    def _swap(self, pieces: Sequence[Piece], number: int) -> list[Piece]:
+        return [
+            piece._replace(text=self._name(piece.type, number) or piece.text)
+            if piece.type and (self._rng.random() < _SWAPPED or self._is_ordinary(piece))
+            else piece
+            for piece in pieces
+        ]
+
+    def _name(self, kind: str, number: int) -> str | None:
+        rng, mentions = self._rng, self._mentions[kind, self._folds[number]]
+        own = max(_FROM_TRAINING, len(mentions) / max(len(mentions) + self._pool.size(kind), 1))
+        if mentions and rng.random() < own:
+            name = rng.choice(mentions)
+        elif self._pool.size(kind):
+            name = self._pool.draw(kind, rng)
+        else:
+            return None
+        # People type a name without its dots, or only a part of it.
+        if "·" in name:
+            parts = name.split("·")
+            return rng.choices([name, "".join(parts), rng.choice(parts)], [1, 1, 4 * _SHORTENED * 0.6])[0]
+        if (
+            len(name) == 3
+            and rng.random() < _SHORTENED
+            and is_personal_name(name)
+            and name[1:] not in self._ordinary
+        ):
+            return name[1:]
+        return name
+
+    def _is_ordinary(self, mention: Piece) -> bool:
+        """Whether a mention is an everyday word, under a type that otherwise has names."""
+        return mention.type not in self._common and fold(mention.text) in self._ordinary
+
+
+def _join(pieces: Sequence[Piece], fold_number: int) -> Sentence:
+    text, spans = "", []
+    for piece in pieces:
+        if ALPHANUMERIC.match(text[-1:]) and ALPHANUMERIC.match(piece.text):
+            text += " "
+        if piece.type:
+            spans.append(Span(len(text), len(text) + len(piece.text), piece.type))
+        text += piece.text
+    return Sentence(text, tuple(spans), fold_number, made=True)

@@ -1,0 +1,75 @@
+"""The cross-validated vote: each example is voted on only by the taggers that held it out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from duanwen.corpus.sentences import Sentence, read_sentences
+from duanwen.files import StrPath
+from duanwen.lexicon.index import Lexicon
+from duanwen.tagger.ensemble import Ensemble
+from duanwen.tagger.examples import analyse
+from duanwen.tagger.inputs import WordVectors
+from duanwen.tagger.saved import TaggerInfo
+from duanwen.tagger.vote import Votes
+from duanwen.text.chunks import chunks
+from duanwen.text.folding import fold
+from duanwen.text.units import Text, unit_offsets
+
+
+class StoredExamples:
+    """Examples whose encoder states, by encoder key, are already known."""
+
+    def __init__(
+        self,
+        examples: Sequence[Sentence],
+        states: Mapping[str, np.ndarray],
+        lexicon: Lexicon,
+        vectors: WordVectors | None,
+    ) -> None:
+        self.examples, self._states, self._lexicon, self._vectors = examples, states, lexicon, vectors
+        self.folds = np.array([example.fold for example in examples])
+        self._offsets = unit_offsets([Text(example.text) for example in examples])
+
+    @classmethod
+    def open(
+        cls, examples: StrPath, states: Sequence[StrPath], matcher: StrPath, vectors: StrPath | None
+    ) -> "StoredExamples":
+        """Each file of states is named after its encoder's key."""
+        arrays = {Path(path).stem: np.load(path, mmap_mode="r") for path in states}
+        return cls(read_sentences(examples), arrays, Lexicon(matcher), WordVectors.load(vectors))
+
+    def vote(
+        self,
+        taggers: Sequence[Path],
+        numbers: np.ndarray,
+        in_training: Callable[[list[str]], np.ndarray] | None = None,
+    ) -> Votes:
+        """What some taggers make of the examples with these numbers."""
+        ensemble, votes = Ensemble(taggers), []
+        for part in chunks([self.examples[number].text for number in numbers], "voting"):
+            some = numbers[part]
+            analysis = analyse([self.examples[number] for number in some], self._lexicon, self._vectors)
+            shift = (self._offsets[some] - analysis.offsets[:-1]).repeat(np.diff(analysis.offsets))
+            states = {key: array[shift + np.arange(analysis.size)] for key, array in self._states.items()}
+            votes.append(ensemble.vote(analysis, states.__getitem__, in_training).renumbered(some))
+        return Votes.join(votes)
+
+    def vote_held_out(self, taggers: Sequence[Path]) -> Votes:
+        folds = {folder: TaggerInfo.read(folder).fold for folder in taggers}
+        return Votes.join(
+            [
+                self.vote(
+                    [folder for folder in taggers if folds[folder] == number],
+                    np.flatnonzero(self.folds == number),
+                    self._mentioned_outside(number),
+                )
+                for number in sorted(set(folds.values()))
+            ]
+        )
+
+    def _mentioned_outside(self, number: int) -> Callable[[list[str]], np.ndarray]:
+        others = (example for example in self.examples if example.fold != number and not example.made)
+        mentions = {fold(example.text[span.start : span.end]) for example in others for span in example.spans}
+        return lambda names: np.array([name in mentions for name in names], bool)
