@@ -1,6 +1,7 @@
 """The CCKS 2019 formats: JSON Lines of texts with mentions, and of a knowledge base's entities."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -29,6 +30,11 @@ class Document(NamedTuple):
     def given(self) -> list[tuple[int, int]] | None:
         """The mentions to be linked as they are, or None if the system is to detect its own."""
         return [(m.start, m.end) for m in self.mentions or () if m.kb_id is None] or None
+
+    @property
+    def labelled(self) -> bool:
+        """An empty `mention_data` is a label too: the text has no mention."""
+        return self.mentions is not None and not self.given
 
     @property
     def gold(self) -> list[Mention]:
@@ -75,13 +81,18 @@ Record = TypeVar("Record", _Document, _Entry)
 _DOCUMENTS = msgspec.json.Decoder(_Document, strict=False)
 _ENTRIES = msgspec.json.Decoder(_Entry, strict=False)
 _EXAMPLES = {
-    _Document: '{"text_id": "1", "text": "北京", "mention_data": [{"mention": "北京", "offset": "0", "kb_id": "7"}]}',
+    _Document: '{"text": "北京", "mention_data": [{"mention": "北京", "offset": "0", "kb_id": "7"}]}',
     _Entry: '{"subject_id": "7", "subject": "北京", "alias": [], "type": [], "data": []}',
 }
 
 
 def read_documents(path: StrPath, encoding: str = "utf-8") -> Iterator[Document]:
     return parse_documents(read_lines(path, encoding), path)
+
+
+def has_links(path: StrPath, encoding: str = "utf-8") -> bool:
+    """Whether any of a file's first thousand texts has a gold mention."""
+    return any(document.gold for document in islice(read_documents(path, encoding), 1000))
 
 
 def parse_documents(lines: Iterable[tuple[int, str]], source: StrPath) -> Iterator[Document]:
@@ -119,6 +130,8 @@ def read_entries(path: StrPath, encoding: str = "utf-8") -> Iterator[Entry]:
                 f"{path}, line {number}: the subject_id {kb_id!r} is on line {first} too. "
                 "Merge the two lines, or give each an id of its own."
             )
+        if not record.subject.strip():
+            raise DuanwenError(f"{path}, line {number}: the subject is empty. Give the entity its name.")
         facts = [(fact.predicate or "", _spell(fact.object)) for fact in record.data or ()]
         names = list(dict.fromkeys([record.subject, *_listed(record.alias)]))
         yield Entry(kb_id, names, _listed(record.type), [fact for fact in facts if fact[1]])

@@ -10,27 +10,23 @@ from duanwen.encoder.settings import EncoderSettings
 from duanwen.recipe import Recipe
 from duanwen.settings import Settings
 
-PaperFeature = Literal["overlap", "type", "popularity"]
-
 _DETECTION_DEFAULTS = {"fragments": {"ratio": 0}, "taggers": {"folds": 5}}
 
 
 class PaperSettings(Settings):
     """The paper's disambiguation model."""
 
-    features: list[PaperFeature] = ["overlap", "type", "popularity"]
-    """What the logistic regression sees beside the similarity: the paper's f4, f5 and f6."""
     hidden: PositiveInt = 128
-    """The width of the character embeddings and of the BiLSTMs."""
+    """The width of the character embeddings and of the BiLSTM."""
     epochs: PositiveInt = 4
 
 
 class DisambiguationSettings(Settings):
     method: Literal["lightgbm", "paper"] = "lightgbm"
-    """`lightgbm` ranks on a pretrained encoder's vectors. `paper` trains BiLSTMs and a logistic regression."""
+    """`lightgbm` ranks on a pretrained encoder's vectors. `paper` trains a BiLSTM and a regression."""
     encoder: EncoderSettings | None = None
-    """Another encoder than detection's, at the cost of a second pass over each text."""
-    description_length: int = Field(default=96, ge=8, le=10_000)
+    """By default the last layer of detection's encoder. The same settings as detection's save a pass."""
+    description_length: int = Field(default=96, ge=8, le=512)
     """Characters of each entity's description that are encoded. Indexing takes time in proportion."""
     popularity: str | None = None
     """A file with an entity's id, a tab and a count on each line, such as page views."""
@@ -85,7 +81,7 @@ class LinkingSettings(Settings):
         """The encoder that disambiguation reads, if any."""
         if self.disambiguation.method == "paper":
             return None
-        return self.disambiguation.encoder or self.detection.encoder
+        return self.disambiguation.encoder or self.detection.encoder.model_copy(update={"layer": "last"})
 
     def encoders(self) -> list[EncoderSettings]:
         return [self.encoder] if self.encoder else []

@@ -1,0 +1,144 @@
+"""A knowledge base as linking needs it: entities by row, name and id, all memory-mapped."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from duanwen.errors import DuanwenError
+from duanwen.files import StrPath, atomic, read_lines
+from duanwen.linking.ccks import Entry, read_entries
+from duanwen.linking.lookup import Multimap, hash_keys, map_array, name_key
+
+logger = logging.getLogger(__name__)
+
+MAX_DESCRIPTION = 512
+_SUMMARIES = {"义项描述": 0, "标签": 1, "摘要": 2}
+"""The predicates that say most about an entity in the fewest characters, best first."""
+_BATCH = 16_384
+_ENTITIES = pa.schema(
+    {"id": pa.string(), "subject": pa.string(), "types": pa.list_(pa.string()), "description": pa.string()}
+)
+_BEARER = np.dtype([("entity", "<i4"), ("subject", "?"), ("spelling", "<u8")])
+
+
+class Description(NamedTuple):
+    text: str
+    start: int
+    end: int
+    """`text[start:end]` is the entity's subject."""
+
+
+def describe(entry: Entry) -> str:
+    """All of an entity's facts as one text that opens with its subject."""
+    subject = entry.names[0]
+    facts = sorted(entry.facts, key=lambda fact: _SUMMARIES.get(fact[0], len(_SUMMARIES)))
+    text = "；".join(value if predicate in _SUMMARIES else predicate + value for predicate, value in facts)
+    if not text.removeprefix("《").startswith(subject):
+        text = f"{subject}：{text}" if text else subject
+    return text[:MAX_DESCRIPTION]
+
+
+def index_base(
+    kb: StrPath, folder: StrPath, *, popularity: StrPath | None = None, encoding: str = "utf-8"
+) -> None:
+    """Write the folder that `Base` opens. Descriptions stream through, and are never all in memory."""
+    entries, size = read_entries(kb, encoding), 0
+    ids, keys, bearers = [], [], []
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        with pa.ipc.new_file(str(scratch / "entities.arrow"), _ENTITIES) as writer:
+            while batch := list(islice(entries, _BATCH)):
+                rows = [(entry.id, entry.names[0], entry.types, describe(entry)) for entry in batch]
+                writer.write(pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=_ENTITIES))
+                names, entities, subjects, spellings = zip(*_names(batch, size), strict=True)
+                ids.append(hash_keys(entry.id for entry in batch))
+                keys.append(hash_keys(names))
+                bearers.append(np.rec.fromarrays([entities, subjects, hash_keys(spellings)], _BEARER))
+                size += len(batch)
+        by_id = Multimap.build(np.concatenate(ids), np.arange(size, dtype=np.int32))
+        counts = (
+            np.zeros(size, np.float32) if popularity is None else _counts(popularity, encoding, by_id, size)
+        )
+        by_id.save(scratch, "ids")
+        np.save(scratch / "popularity.npy", counts)
+        names_found, records = np.concatenate(keys), np.concatenate(bearers)
+        order = np.argsort(-counts[records["entity"]], kind="stable")
+        Multimap.build(names_found[order], records[order]).save(scratch, "names")
+    logger.info(f"{size:,} entities under {len(np.unique(names_found)):,} names")
+
+
+def _names(entries: Iterable[Entry], first_row: int) -> Iterator[tuple[str, int, bool, str]]:
+    for row, entry in enumerate(entries, first_row):
+        for key, spelling in {name_key(name): name for name in reversed(entry.names)}.items():
+            yield key, row, spelling == entry.names[0], spelling
+
+
+def _counts(path: StrPath, encoding: str, by_id: Multimap, size: int) -> np.ndarray:
+    ids, counts = [], []
+    for number, line in read_lines(path, encoding):
+        if not line.strip():
+            continue
+        kb_id, _, value = line.strip().partition("\t")
+        try:
+            count = float(value)
+        except ValueError:
+            count = -1
+        if count < 0 or not isfinite(count):
+            raise DuanwenError(
+                f"{path}, line {number}: {line[:80]!r} is not an id, a tab and a count such as 12500. "
+                "Remove any header, and any separator of thousands."
+            )
+        ids.append(kb_id.strip())
+        counts.append(count)
+    lines, rows = by_id.find(hash_keys(ids))
+    if not len(rows):
+        raise DuanwenError(
+            f"No line of {path} begins with a subject_id of the knowledge base. Check both files."
+        )
+    if len(rows) < len(ids):
+        logger.warning(f"{len(ids) - len(rows):,} ids in {path} are not in the knowledge base")
+    return np.bincount(rows, np.array(counts)[lines], size).astype(np.float32)
+
+
+class Base:
+    def __init__(self, folder: StrPath) -> None:
+        self.folder = Path(folder)
+        self._entities = pa.ipc.open_file(pa.memory_map(str(self.folder / "entities.arrow"))).read_all()
+        self._ids = Multimap.load(self.folder, "ids")
+        self.names = Multimap.load(self.folder, "names")
+        """From `name_key` to the entities that bear the name, the most popular first."""
+        self.popularity = map_array(self.folder / "popularity.npy")
+
+    def __len__(self) -> int:
+        return len(self._entities)
+
+    def rows(self, ids: Sequence[str]) -> np.ndarray:
+        """Each id's row, or -1."""
+        positions, found = self._ids.find(hash_keys(ids))
+        rows = np.full(len(ids), -1)
+        rows[positions] = found
+        return rows
+
+    def ids(self, rows: np.ndarray) -> list[str]:
+        return self._read("id", rows)
+
+    def types(self, rows: np.ndarray) -> list[list[str]]:
+        return self._read("types", rows)
+
+    def descriptions(self, rows: np.ndarray, length: int = MAX_DESCRIPTION) -> list[Description]:
+        result = []
+        for subject, text in zip(self._read("subject", rows), self._read("description", rows), strict=True):
+            start = max(text.find(subject), 0)
+            result.append(Description(text[:length], start, min(start + len(subject), length)))
+        return result
+
+    def _read(self, name: str, rows: np.ndarray) -> list:
+        # `take` would first join the column's chunks, which reads the whole base.
+        column = self._entities[name]
+        return [column[row].as_py() for row in rows.tolist()]

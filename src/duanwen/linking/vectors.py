@@ -1,0 +1,134 @@
+"""The frozen encoder's view of mentions and entities, and the space in which the two are compared."""
+
+import hashlib
+import logging
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tqdm import tqdm
+
+from duanwen.encoder.states import Encoder
+from duanwen.files import StrPath
+from duanwen.linking.base import Base
+from duanwen.linking.mentions import Mentions
+from duanwen.text.units import Text, unit_offsets
+
+logger = logging.getLogger(__name__)
+
+MENTION_PARTS = ("mention", "context", "neighbours")
+ENTITY_PARTS = ("subject", "description")
+_NEIGHBOURS = 5
+_TEXTS_AT_ONCE = 1024
+_UNITS_AT_ONCE = 100_000
+_SAMPLE = 10_000
+
+
+def mention_vectors(mentions: Mentions, rows: np.ndarray, source: Encoder | np.ndarray) -> np.ndarray:
+    """`MENTION_PARTS` for some `rows`, and zeros for the rest, from an encoder or all the texts' states."""
+    dimension = source.shape[1] if isinstance(source, np.ndarray) else source.info.dimension
+    vectors = np.zeros((len(mentions), len(MENTION_PARTS), dimension), np.float16)
+    offsets, spans, contexts = unit_offsets(mentions.texts), mentions.spans, mentions.contexts
+    cuts = np.flatnonzero(np.diff(offsets[spans.sentence[rows]] // _UNITS_AT_ONCE)) + 1
+    for some in tqdm(np.split(rows, cuts), desc="encoding mentions", delay=30, disable=len(cuts) < 3):
+        if isinstance(source, np.ndarray):
+            states, firsts = source, offsets[spans.sentence[some]]
+        else:
+            needed, which = np.unique(spans.sentence[some], return_inverse=True)
+            texts = [mentions.texts[sentence] for sentence in needed]
+            states, firsts = source.encode(texts), unit_offsets(texts)[which]
+        for row, first in zip(some, firsts, strict=True):
+            context = states[first + contexts.start[row] : first + contexts.end[row]].astype(np.float32)
+            start, end = spans.start[row] - contexts.start[row], spans.end[row] - contexts.start[row]
+            near = np.concatenate(
+                [context[max(start - _NEIGHBOURS, 0) : start], context[end : end + _NEIGHBOURS]]
+            )
+            vectors[row] = _mean(context[start:end]), _mean(context), _mean(near)
+    return vectors
+
+
+def entity_vectors(base: Base, rows: np.ndarray, encoder: Encoder, length: int) -> np.ndarray:
+    """`ENTITY_PARTS`: the subject as it stands in its description, and the rest of the description."""
+    descriptions = base.descriptions(rows, length)
+    texts = [Text(description.text) for description in descriptions]
+    vectors = np.zeros((len(rows), len(ENTITY_PARTS), encoder.info.dimension), np.float16)
+    for row, states in enumerate(np.split(encoder.encode(texts), unit_offsets(texts)[1:-1])):
+        start, end = texts[row].to_units(descriptions[row].start, descriptions[row].end)
+        vectors[row] = _mean(states[start:end]), _mean(states[end:])
+    return vectors
+
+
+def _mean(states: np.ndarray) -> np.ndarray:
+    return states.sum(axis=0, dtype=np.float32) / max(len(states), 1)
+
+
+def store_entity_vectors(base: StrPath, encoder: StrPath, path: StrPath, *, length: int) -> None:
+    """Write every entity's vectors as a `.npy` file. A call that is cut short is resumed by the next."""
+    path, opened, network = Path(path), Base(base), Encoder(encoder)
+    digest = _digest([Path(base, "entities.arrow"), *sorted(Path(encoder).iterdir())])
+    partial = path.with_name(f".resume.{path.name}.{digest}-{length}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for stale in set(path.parent.glob(f".resume.{path.name}.*")) - {partial}:
+        stale.unlink()
+    shape = (len(opened), len(ENTITY_PARTS), network.info.dimension)
+    partial.touch()
+    with partial.open("r+b") as file:
+        np.lib.format.write_array_header_1_0(file, {"descr": "<f2", "fortran_order": False, "shape": shape})
+        header, row_bytes = file.tell(), 2 * shape[1] * shape[2]
+        # The last batch may not have reached the disk whole, so it is always made again.
+        done = (
+            max((file.seek(0, os.SEEK_END) - header - 1) // row_bytes, 0) // _TEXTS_AT_ONCE * _TEXTS_AT_ONCE
+        )
+        file.seek(header + done * row_bytes)
+        if done:
+            logger.info(f"Resuming after {done:,} of {len(opened):,} entities")
+        for first in tqdm(range(done, len(opened), _TEXTS_AT_ONCE), desc="encoding entities", mininterval=5):
+            rows = np.arange(first, min(first + _TEXTS_AT_ONCE, len(opened)))
+            file.write(entity_vectors(opened, rows, network, length).tobytes())
+            file.flush()
+            os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def _digest(paths: list[Path]) -> str:
+    parts = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            parts.update(hashlib.file_digest(file, "sha256").digest())
+    return parts.hexdigest()[:16]
+
+
+class Space(NamedTuple):
+    """An encoder's states share a large offset and a few loud directions, which would swamp a cosine."""
+
+    centres: np.ndarray
+    """The mean of each of `MENTION_PARTS` and `ENTITY_PARTS`."""
+    whitening: np.ndarray
+
+    @classmethod
+    def fit(cls, mentions: np.ndarray, entities: np.ndarray) -> "Space":
+        samples = (vectors[:: len(vectors) // _SAMPLE + 1] for vectors in (mentions, entities))
+        parts = [
+            part[part.any(axis=1)].astype(np.float32) for some in samples for part in some.swapaxes(0, 1)
+        ]
+        centres = np.stack([_mean(part) for part in parts])
+        spread = np.concatenate([parts[number] - centres[number] for number in (0, -2, -1)])
+        variances, axes = np.linalg.eigh((spread.T @ spread).astype(np.float64) / max(len(spread), 1))
+        return cls(centres, (axes / np.sqrt(variances + variances.mean() + 1e-9)).astype(np.float32))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Space":
+        return cls(*(np.load(folder / f"{name}.npy") for name in cls._fields))
+
+    def save(self, folder: Path) -> None:
+        for name, array in self._asdict().items():
+            np.save(folder / f"{name}.npy", array)
+
+    def views(self, vectors: np.ndarray, part: str) -> np.ndarray:
+        """Unit vectors, centred and also whitened. A part that has no text stays zero."""
+        centre = self.centres[(*MENTION_PARTS, *ENTITY_PARTS).index(part)]
+        plain = vectors.astype(np.float32)
+        centred = (plain - centre) * plain.any(axis=1, keepdims=True)
+        both = np.stack([centred, centred @ self.whitening])
+        return both / (np.linalg.norm(both, axis=2, keepdims=True) + 1e-9)
