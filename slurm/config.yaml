@@ -8,7 +8,6 @@ jobs: 50 # queued or running at once
 cores: 64 # no job gets more threads than this
 local-cores: 2 # for the short steps and downloads, which run where Snakemake does
 retries: 2 # each attempt asks for more memory and time
-rerun-incomplete: true
 latency-wait: 60 # seconds for a file to show up on the shared file system
 
 # Your account and partition. Without them, the cluster's defaults are used.
@@ -16,5 +15,12 @@ latency-wait: 60 # seconds for a file to show up on the shared file system
 #   slurm_account: my-account
 #   slurm_partition: cpu
 
-# Where the GPUs are in a partition of their own, send the jobs that ask for one there:
-#   slurm_partition: "'gpu' if ... else 'cpu'"
+# Where the GPUs have a partition of their own, send the neural rules there.
+# set-resources:
+#   encode: {slurm_partition: gpu}
+#   tagger: {slurm_partition: gpu}
+#   repair: {slurm_partition: gpu}
+#   vote_held_out: {slurm_partition: gpu}
+#   vote: {slurm_partition: gpu}
+#   adapt: {slurm_partition: gpu}
+#   distil: {slurm_partition: gpu}

@@ -52,7 +52,7 @@ TRAINING = [
 def predictions_of(folder, rows, gold=GOLD):
     (folder / "gold.conll").write_text(gold, encoding="utf-8")
     table = pa.Table.from_pandas(pd.DataFrame(ROWS + rows, columns=COLUMNS)).slice(len(ROWS))
-    metadata = json.dumps({"systems": ["vote", "final"], "threshold": 0.5})
+    metadata = json.dumps({"systems": ["vote", "final"], "threshold": 0.5, "also_in": {"unlabelled": 2}})
     pq.write_table(table.replace_schema_metadata({"duanwen": metadata}), folder / "entities.parquet")
     return Predictions(folder / "gold.conll", folder / "entities.parquet")
 
@@ -129,6 +129,7 @@ def test_nothing_found_or_nothing_labelled(tmp_path, rows, gold):
 def test_score_pages(tmp_path):
     pages = score_pages(tmp_path, scores_of(tmp_path, ROWS))
     assert "0.571" in pages["ablation"].text
+    assert "2 of them are also in adapt.unlabelled" in pages["ablation"].text
     assert "domain=<i>news" in pages["types"].text
     assert "threshold 0.50" in pages["precision_recall"].text
     assert "Expected calibration error 0.283" in pages["calibration"].text

@@ -2,12 +2,11 @@
 
 
 def page(name, category, label, caption=None):
-    return report(
-        f"results/report/{name}.html",
-        caption=f"../report/{caption or name}.rst",
-        category=category,
-        labels={"result": label},
-    )
+    path = f"results/report/{name}.html"
+    # Snakemake writes no report if a marked file is missing, as after a run that asked for one target.
+    if not os.path.exists(path) and "--report-after-run" not in sys.argv:
+        return path
+    return report(path, caption=f"../report/{caption or name}.rst", category=category, labels={"result": label})
 
 
 PAGES = {
@@ -25,12 +24,15 @@ if LABELLED:
         "errors": [page(f"errors/{name}", "Errors", name, "errors") for name in LABELLED],
     }
 
-REPORT_TARGETS = ["results/report/templates.html"] if settings.data else []
+REPORT_TARGETS = [
+    *(["results/report/templates.html"] if settings.data else []),
+    *(["results/report/linking.html"] if LINKING_LABELLED else []),
+]
 
 
 rule score:
     input:
-        gold=lambda wildcards: settings.data.sets[wildcards.name],
+        gold=lambda wildcards: SETS[wildcards.name],
         entities="results/recognition/sets/{name}/entities.parquet",
         training="results/recognition/train/sentences.parquet",
         lexicon="results/knowledge/lexicon.parquet",
@@ -39,6 +41,8 @@ rule score:
         ablation="results/{name}_ablation.tsv",
     log:
         "results/logs/score/{name}.log",
+    wildcard_constraints:
+        name="|".join(LABELLED) or "(?!)",
     localrule: True
     threads: 1
     resources:
@@ -57,7 +61,7 @@ rule score:
 rule report_pages:
     input:
         scores=expand("results/{name}_scores.json", name=LABELLED),
-        gold=[settings.data.sets[name] for name in LABELLED],
+        gold=[SETS[name] for name in LABELLED],
         entities=expand("results/recognition/sets/{name}/entities.parquet", name=LABELLED),
         importance="results/recognition/ranker/importance.tsv",
         templates="results/recognition/templates.parquet",
@@ -78,3 +82,24 @@ rule report_pages:
         ENVIRONMENT
     script:
         "../scripts/report_pages.py"
+
+
+rule report_linking:
+    input:
+        scores=expand("results/{name}_link_scores.json", name=LINKING_LABELLED),
+    output:
+        page=page("linking", "Scores", "Linking"),
+    log:
+        "results/logs/report_linking.log",
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=memory(1000),
+        runtime=minutes(10),
+    params:
+        stage=stage("report"),
+        names=LINKING_LABELLED,
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/report_linking.py"

@@ -29,6 +29,7 @@ def build_parser() -> argparse.ArgumentParser:
     score = command("score", "score a file of predictions: CoNLL, or CCKS JSON Lines")
     score.add_argument("gold", metavar="GOLD", help="the labelled file")
     score.add_argument("predicted", metavar="PREDICTED", help="the predictions, or - for standard input")
+    score.add_argument("--input", choices=["conll", "ccks"], help="default: ccks if GOLD is .json or .jsonl")
     score.add_argument("--json", action="store_true", help="print the scores as JSON")
     _add_encoding(score)
     return parser

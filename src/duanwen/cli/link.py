@@ -11,10 +11,9 @@ from duanwen.files import read_lines
 from duanwen.linking.ccks import Document, format_result, parse_documents
 
 if TYPE_CHECKING:
-    from duanwen import Model
-    from duanwen.model.entity import Entity
+    from duanwen import Entity, Model
 
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*("|$)|\s*\[\s*$')
 """Also of an array or an indented object, so that these are refused as JSON and never read as text."""
 
 
@@ -28,7 +27,7 @@ def _records(arguments: Namespace) -> Iterator[Line | Document]:
         head.append(numbered)
         if numbered[1].strip():
             break
-    is_ccks = arguments.input == "ccks" or (head and JSON_START.match(head[-1][1]))
+    is_ccks = arguments.input == "ccks" or (head and _JSON_START.match(head[-1][1]))
     yield from (parse_documents if is_ccks else texts_of)(chain(head, lines), arguments.file)
 
 

@@ -13,8 +13,7 @@ from duanwen.files import read_lines
 from duanwen.text.spans import Span
 
 if TYPE_CHECKING:
-    from duanwen import Model
-    from duanwen.model.entity import Entity
+    from duanwen import Entity, Model
 
 logger = logging.getLogger(__name__)
 

@@ -22,6 +22,7 @@ class Predictions:
         metadata = json.loads(pq.read_schema(entities).metadata[b"duanwen"])
         self.systems: list[str] = metadata["systems"]
         self.threshold: float = metadata["threshold"]
+        self.also_in: dict[str, int] = metadata["also_in"]
         self.blocks = list(read_conll(gold, encoding))
         self.gold = items_of(block.token_spans() for block in self.blocks)
         self.types = sorted({item[3] for item in self.gold})

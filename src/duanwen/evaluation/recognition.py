@@ -13,7 +13,8 @@ from duanwen.evaluation.names import Coverage, lexicon_coverage, seen_in_trainin
 from duanwen.evaluation.predictions import FINAL, Predictions
 from duanwen.evaluation.scoring import Item, Score, TypedScores, compare, compare_types
 from duanwen.files import StrPath, write_text
-from duanwen.text.spans import best_set
+from duanwen.ranker.choose import choose
+from duanwen.text.keys import Spans
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ class Point(msgspec.Struct, frozen=True):
 
 class SetScores(msgspec.Struct, frozen=True):
     sentences: int
+    also_in: dict[str, int]
+    """How many of them were learnt from: as training `sentences`, or `labelled` or `unlabelled` to adapt."""
     threshold: float
     final: SystemScores
     unseen: int
@@ -61,6 +64,7 @@ def score_set(
     groups = {"returned": scored[scored["chosen"]], "candidates": scored}
     return SetScores(
         sentences=len(predictions.blocks),
+        also_in=predictions.also_in,
         threshold=predictions.threshold,
         final=ablation[FINAL],
         unseen=len(gold - seen),
@@ -114,15 +118,9 @@ def _by_domain(predictions: Predictions) -> dict[str, TypedScores]:
 
 def _curve(predictions: Predictions, candidates: pd.DataFrame) -> list[Point]:
     """The final system with its entities chosen afresh at each threshold."""
+    spans = Spans(*(candidates[column].to_numpy() for column in Spans._fields))
     points = []
     for threshold in sorted({*_THRESHOLDS, predictions.threshold}):
-        kept = candidates[candidates["confidence"] > threshold]
-        offset = kept["sentence"].astype("int64") * 2**20
-        chosen = best_set(
-            (offset + kept["start"]).tolist(),
-            (offset + kept["end"]).tolist(),
-            (kept["confidence"] - threshold).tolist(),
-        )
-        found = predictions.as_written(kept.iloc[chosen])
-        points.append(Point(threshold, compare_types(predictions.gold, found).micro))
+        chosen = candidates.iloc[choose(spans, candidates["confidence"].to_numpy(), threshold)]
+        points.append(Point(threshold, compare_types(predictions.gold, predictions.as_written(chosen)).micro))
     return points

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 import pandas as pd
 from msgspec.structs import asdict
 
+from duanwen.evaluation.calibration import Calibration
 from duanwen.evaluation.recognition import SetScores, ablation_table
 from duanwen.evaluation.scoring import Score, TypedScores
 from duanwen.files import StrPath
 from duanwen.report.pages import Chart, Section, write_page
+
+_LEARNT_FROM = {"sentences": "data.train", "labelled": "adapt.labelled", "unlabelled": "adapt.unlabelled"}
 
 
 def score_table(label: str, scores: Mapping[str, Score]) -> pd.DataFrame:
@@ -16,8 +19,16 @@ def score_table(label: str, scores: Mapping[str, Score]) -> pd.DataFrame:
     return table.rename(columns={"f1": "F1"})
 
 
+def calibration_section(title: str, result: Calibration) -> Section:
+    chart = Chart("confidence", "accuracy", [(b.confidence, b.accuracy) for b in result.bins], diagonal=True)
+    note = f"Expected calibration error {result.error:.3f}."
+    return Section(title, pd.DataFrame(map(asdict, result.bins)), note, chart)
+
+
 def _ablation(name: str, scores: SetScores) -> Iterator[Section]:
     note = f"{scores.sentences:,} sentences with {scores.final.micro.gold:,} entities."
+    for source, count in scores.also_in.items():
+        note += f" {count:,} of them are also in {_LEARNT_FROM[source]}." if count else ""
     yield Section(name, ablation_table(scores).drop(columns=["seen recall", "unseen recall"]), note)
 
 
@@ -52,14 +63,7 @@ def _precision_recall(name: str, scores: SetScores) -> Iterator[Section]:
 
 def _calibration(name: str, scores: SetScores) -> Iterator[Section]:
     for group, label in (("returned", "entities returned"), ("candidates", "all candidates")):
-        result = scores.calibration[group]
-        points = [(part.confidence, part.accuracy) for part in result.bins]
-        yield Section(
-            f"{name}, {label}",
-            pd.DataFrame(map(asdict, result.bins)),
-            f"Expected calibration error {result.error:.3f}.",
-            Chart("confidence", "accuracy", points, diagonal=True),
-        )
+        yield calibration_section(f"{name}, {label}", scores.calibration[group])
 
 
 def _coverage(name: str, scores: SetScores) -> Iterator[Section]:
