@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,7 +88,7 @@ def _counts(path: StrPath, encoding: str, by_id: Multimap, size: int) -> np.ndar
             count = float(value)
         except ValueError:
             count = -1
-        if count < 0 or not isfinite(count):
+        if not 0 <= count < 1e30:
             raise DuanwenError(
                 f"{path}, line {number}: {line[:80]!r} is not an id, a tab and a count such as 12500. "
                 "Remove any header, and any separator of thousands."

@@ -16,9 +16,7 @@ from duanwen.text.words import segment
 
 Columns = dict[str, np.ndarray]
 
-REMEMBERED_PARTS = MENTION_PARTS[:2]
 _PAIRS_AT_ONCE = 2048
-_VIEWS = ("centred", "whitened")
 
 
 def name_features(mentions: Mentions, candidates: Candidates) -> Columns:
@@ -54,20 +52,11 @@ def overlap_features(mentions: Mentions, candidates: Candidates, base: Base) -> 
     entities, which = np.unique(candidates.entity, return_inverse=True)
     facts = [fold(description.text[description.end :]) for description in base.descriptions(entities)]
     contexts = _content_words(mentions, np.unique(candidates.mention))
-    rows = []
-    for mention, entity in zip(candidates.mention.tolist(), which.tolist(), strict=True):
-        words, text, name = contexts[mention], facts[entity], set(mentions.names[mention])
-        shared = set(text).intersection("".join(words)) - name
-        rows.append(
-            (
-                sum(word in text for word in words) / max(len(words), 1),
-                len(shared) / np.sqrt(len(text) + 1),
-                len(name.intersection(text)) / max(len(name), 1),
-                np.log1p(len(text)),
-            )
-        )
-    names = ("overlap.words", "overlap.characters", "entity.repeats_name", "entity.length")
-    return dict(zip(names, np.array(rows).reshape(-1, len(names)).T, strict=True))
+    shares = [
+        sum(word in facts[entity] for word in contexts[mention]) / max(len(contexts[mention]), 1)
+        for mention, entity in zip(candidates.mention.tolist(), which.tolist(), strict=True)
+    ]
+    return {"overlap.words": np.array(shares), "entity.length": np.log1p(list(map(len, facts)))[which]}
 
 
 def _content_words(mentions: Mentions, rows: np.ndarray) -> dict[int, set[str]]:
@@ -99,28 +88,20 @@ class Similarities:
 
     def features(self, vectors: np.ndarray, candidates: Candidates, history: History) -> Columns:
         """`vectors` come from `mention_vectors`. A candidate that training never saw has NaN for memory."""
-        slices = range(0, max(len(candidates.entity), 1), _PAIRS_AT_ONCE)
-        pairs = ((column[at : at + _PAIRS_AT_ONCE] for column in candidates[:2]) for at in slices)
-        parts = [self._cosines(vectors, mention, entity, history) for mention, entity in pairs]
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-
-    def _cosines(
-        self, vectors: np.ndarray, mention: np.ndarray, entity: np.ndarray, history: History
-    ) -> Columns:
-        def views(rows: np.ndarray, parts: tuple[str, ...], which: np.ndarray) -> Columns:
-            return {part: self._space.views(rows[:, n], part)[:, which] for n, part in enumerate(parts)}
-
-        (mentions, of_mention), (entities, of_entity) = (
-            np.unique(column, return_inverse=True) for column in (mention, entity)
-        )
-        ours = views(vectors[mentions], MENTION_PARTS, of_mention)
-        described = views(self._entities[entities], ENTITY_PARTS, of_entity)
-        remembered = views(history.vectors_of(entities), REMEMBERED_PARTS, of_entity)
-        unseen = np.where(history.count(entity), 0, np.nan)
-        cosines = {f"similarity.{a}.{b}": _dot(ours[a], described[b]) for a in ours for b in described}
-        cosines |= {f"memory.{part}": _dot(ours[part], remembered[part]) + unseen for part in remembered}
-        return {f"{name}.{view}": both[n] for name, both in cosines.items() for n, view in enumerate(_VIEWS)}
-
-
-def _dot(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return np.einsum("vpd,vpd->vp", left, right)
+        described = np.zeros((len(candidates.entity), len(MENTION_PARTS), len(ENTITY_PARTS)), np.float32)
+        remembered = np.zeros(described.shape[:2], np.float32)
+        for first in range(0, len(described), _PAIRS_AT_ONCE):
+            some = slice(first, first + _PAIRS_AT_ONCE)
+            mentions, of_mention = np.unique(candidates.mention[some], return_inverse=True)
+            entities, of_entity = np.unique(candidates.entity[some], return_inverse=True)
+            own = self._space.place(vectors[mentions], MENTION_PARTS)[of_mention]
+            descriptions = self._space.place(self._entities[entities], ENTITY_PARTS)[of_entity]
+            examples = self._space.place(history.vectors_of(entities), MENTION_PARTS)[of_entity]
+            described[some] = np.einsum("pmd,ped->pme", own, descriptions)
+            remembered[some] = np.einsum("pmd,pmd->pm", own, examples)
+        remembered[history.count(candidates.entity) == 0] = np.nan
+        return {
+            f"similarity.{ours}.{theirs}": described[:, row, column]
+            for row, ours in enumerate(MENTION_PARTS)
+            for column, theirs in enumerate(ENTITY_PARTS)
+        } | {f"memory.{part}": remembered[:, row] for row, part in enumerate(MENTION_PARTS)}

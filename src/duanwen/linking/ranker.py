@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NEVER_AGAINST = ("popularity.", "overlap.", "similarity.", "memory.", "paper.")
 """More of these never counts against a candidate, whatever the quirks of a base or its training links."""
 _RELATIVE = ".relative"
-_BEFORE_TRAINING = {"similarity.": 1.0, "paper.": 1.0, "overlap.": 1.0, "popularity.": 0.2}
+_BEFORE_TRAINING = {"similarity.": 3.0, "paper.": 1.0, "overlap.": 1.0, "popularity.": 0.2}
 """The weights that training starts from and is drawn back to: they decide where it has no ambiguous name."""
 _PENALTY = 10.0
 _MIN_BOOSTED = 500

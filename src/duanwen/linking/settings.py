@@ -59,7 +59,13 @@ class LinkingSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _check_sets(cls, values: Any) -> Any:
-        for name, value in values.items() if isinstance(values, dict) else ():
+        if not isinstance(values, dict):
+            return values
+        # YAML reads a section whose keys are all commented out as null.
+        values = {
+            name: value for name, value in values.items() if value is not None or name not in cls.model_fields
+        }
+        for name, value in values.items():
             if name in cls.model_fields:
                 continue
             if not isinstance(value, str):

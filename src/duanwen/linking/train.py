@@ -14,7 +14,7 @@ from duanwen.files import StrPath, atomic
 from duanwen.linking.base import Base
 from duanwen.linking.candidates import Candidates, propose
 from duanwen.linking.ccks import NIL, Document
-from duanwen.linking.features import REMEMBERED_PARTS, Columns, Similarities
+from duanwen.linking.features import Columns, Similarities
 from duanwen.linking.history import NO_ENTITY, History
 from duanwen.linking.linker import LinkerInfo, common_features
 from duanwen.linking.lookup import hash_keys, map_array
@@ -71,7 +71,7 @@ class _Training:
 
     def history(self, *, without: int | None = None) -> History:
         rows = np.flatnonzero(self.fold != without)
-        return History.of(self.mentions.keys, self.gold, self.vectors[:, : len(REMEMBERED_PARTS)], rows)
+        return History.of(self.mentions.keys, self.gold, self.vectors, rows)
 
     def folds(self, numbers: range) -> Iterator[tuple[Candidates, History]]:
         for number in numbers:

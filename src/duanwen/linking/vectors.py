@@ -17,9 +17,8 @@ from duanwen.text.units import Text, unit_offsets
 
 logger = logging.getLogger(__name__)
 
-MENTION_PARTS = ("mention", "context", "neighbours")
+MENTION_PARTS = ("mention", "context")
 ENTITY_PARTS = ("subject", "description")
-_NEIGHBOURS = 5
 _TEXTS_AT_ONCE = 1024
 _UNITS_AT_ONCE = 100_000
 _SAMPLE = 10_000
@@ -41,10 +40,7 @@ def mention_vectors(mentions: Mentions, rows: np.ndarray, source: Encoder | np.n
         for row, first in zip(some, firsts, strict=True):
             context = states[first + contexts.start[row] : first + contexts.end[row]].astype(np.float32)
             start, end = spans.start[row] - contexts.start[row], spans.end[row] - contexts.start[row]
-            near = np.concatenate(
-                [context[max(start - _NEIGHBOURS, 0) : start], context[end : end + _NEIGHBOURS]]
-            )
-            vectors[row] = _mean(context[start:end]), _mean(context), _mean(near)
+            vectors[row] = _mean(context[start:end]), _mean(context)
     return vectors
 
 
@@ -125,10 +121,10 @@ class Space(NamedTuple):
         for name, array in self._asdict().items():
             np.save(folder / f"{name}.npy", array)
 
-    def views(self, vectors: np.ndarray, part: str) -> np.ndarray:
-        """Unit vectors, centred and also whitened. A part that has no text stays zero."""
-        centre = self.centres[(*MENTION_PARTS, *ENTITY_PARTS).index(part)]
+    def place(self, vectors: np.ndarray, parts: tuple[str, ...]) -> np.ndarray:
+        """Centred, whitened and of unit length. A part that has no text stays zero."""
+        centres = self.centres[[(*MENTION_PARTS, *ENTITY_PARTS).index(part) for part in parts]]
         plain = vectors.astype(np.float32)
-        centred = (plain - centre) * plain.any(axis=1, keepdims=True)
-        both = np.stack([centred, centred @ self.whitening])
-        return both / (np.linalg.norm(both, axis=2, keepdims=True) + 1e-9)
+        centred = (plain - centres) * plain.any(axis=2, keepdims=True)
+        white = (centred.reshape(-1, len(self.whitening)) @ self.whitening).reshape(centred.shape)
+        return white / (np.linalg.norm(white, axis=2, keepdims=True) + 1e-9)

@@ -1,0 +1,52 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from duanwen.encoder.prepare import prepare_encoder
+from duanwen.encoder.settings import EncoderSettings
+from duanwen.linking.base import Base, index_base
+
+
+@pytest.fixture(scope="session")
+def example():
+    return Path(__file__).parents[2] / "example" / "linking"
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes records as JSON Lines."""
+
+    def write(*records, name="file.json"):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), "utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def make_base(write, tmp_path):
+    """Makes a base of (subject, description, *aliases), with ids e0, e1 and so on."""
+
+    def make(*entities, **options):
+        records = [
+            {
+                "subject_id": f"e{number}",
+                "subject": subject,
+                "alias": aliases,
+                "data": [{"predicate": "摘要", "object": description}],
+            }
+            for number, (subject, description, *aliases) in enumerate(entities)
+        ]
+        index_base(write(*records, name="kb"), tmp_path / "base", **options)
+        return Base(tmp_path / "base")
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def encoder(tiny_encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoders") / "tiny"
+    prepare_encoder(EncoderSettings(name=str(tiny_encoder)), folder)
+    return folder
