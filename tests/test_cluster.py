@@ -1,0 +1,115 @@
+"""A run gives the same predictions through SLURM, and after being killed."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).parent.parent
+TARGET = "results/test_preds.conll"
+NEURAL = {"encode", "tagger", "vote_held_out", "vote"}
+
+
+def snakemake(run, *options):
+    run.config_file.write_text(json.dumps(run.config), "utf-8")
+    return [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        ROOT / "Snakefile",
+        "--configfile",
+        run.config_file,
+        *options,
+    ]
+
+
+def assert_same_predictions(run, reference):
+    assert (run.folder / TARGET).read_bytes() == (reference.folder / TARGET).read_bytes()
+
+
+def rules_that_ask_for_a_gpu(run):
+    command = snakemake(run, "--profile", ROOT / "slurm", "--dry-run")
+    plan = subprocess.check_output(command, cwd=run.folder, stderr=subprocess.STDOUT, text=True)
+    jobs = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: (.*)", plan)
+    assert {name for name, _ in jobs} > NEURAL
+    assert all("mem_mb=" in asked and "runtime=" in asked for name, asked in jobs if name != "all")
+    return {name for name, asked in jobs if "gpu=1" in asked}
+
+
+def test_the_profile_lists_the_gpu_rules_and_a_setting_turns_them_off(new_run):
+    listed = set(re.findall(r"(\w+): {slurm_partition: gpu}", (ROOT / "slurm/config.yaml").read_text()))
+    assert NEURAL <= rules_that_ask_for_a_gpu(new_run()) <= listed
+    assert not rules_that_ask_for_a_gpu(new_run(cluster={"gpus": False}))
+
+
+@pytest.mark.skipif(not os.environ.get("DUANWEN_TEST_SLURM"), reason="needs the cluster of `.ci/slurm start`")
+def test_slurm(new_run, finished_run):
+    run = new_run()
+    options = [
+        "--profile",
+        ROOT / "slurm",
+        "--retries",
+        "0",
+        "--slurm-no-account",
+        "--slurm-status-command",
+        "squeue",
+    ]
+    options += ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
+    subprocess.run(snakemake(run, *options, TARGET), cwd=run.folder, check=True, timeout=600)
+
+    records = subprocess.check_output(["scontrol", "--oneliner", "show", "jobs"], text=True).splitlines()
+    gpus = {
+        (
+            re.search(r"Comment=rule_(\w+?)(_wildcards| )", job)[1],
+            *re.findall(r"TresPerJob=\S*gpu\D(\d+)", job),
+        )
+        for job in records
+        if str(run.folder) in job
+    }
+    assert {request for request in gpus if len(request) > 1} == {(rule, "1") for rule in NEURAL}
+    assert gpus >= {("lexicon",), ("ranker",)}
+    assert not gpus & {("encoder",), ("read_training",), ("predictions",), *((rule,) for rule in NEURAL)}
+    assert_same_predictions(run, finished_run)
+
+
+def kill_when(run, path, meanwhile=lambda: None):
+    """Start the run, and once `path` appears end all its processes as a power cut would."""
+    with subprocess.Popen(
+        snakemake(run, "--cores", "2", TARGET), cwd=run.folder, start_new_session=True
+    ) as main:
+        while not any(run.results.glob(path)):
+            assert main.poll() is None
+            time.sleep(0.01)
+        os.killpg(main.pid, signal.SIGSTOP)
+        try:
+            meanwhile()
+        finally:
+            jobs = psutil.Process(main.pid).children(recursive=True)
+            os.killpg(main.pid, signal.SIGKILL)
+    psutil.wait_procs(jobs, timeout=1)
+    assert not (run.folder / TARGET).exists()
+
+
+def test_the_same_command_resumes_a_killed_run(new_run, finished_run):
+    run = new_run()
+
+    def a_live_run_keeps_its_lock():
+        assert "cannot be locked" in run.snakemake(TARGET, check=False)
+
+    kill_when(run, "logs/recognition/read_training.log", a_live_run_keeps_its_lock)
+    kill_when(run, "recognition/train/examples.parquet")
+    kill_when(run, "logs/recognition/taggers/*/*.log")
+    kill_when(run, "logs/recognition/ranker.log")
+    taggers = {path: path.stat().st_mtime_ns for path in run.results.glob("recognition/taggers/*/*/*")}
+
+    run.snakemake(TARGET)
+    assert taggers and all(path.stat().st_mtime_ns == written for path, written in taggers.items())
+    assert_same_predictions(run, finished_run)
