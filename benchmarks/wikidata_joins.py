@@ -31,7 +31,8 @@ def make_items(path: Path, items: int, unnamed: int = 0) -> None:
     """)
     rows = db.sql(f"""
         SELECT id, if(id > {items}, NULL, word(id)) AS label,
-            if(id > {items}, [], [label, CASE WHEN id % 5 = 0 THEN word(-(draw(id, 0) * {items // 20})::BIGINT)
+            if(id > {items}, [], [label, CASE
+                WHEN id % 5 = 0 THEN word(-(draw(id, 0) * {items // 20})::BIGINT)
                 WHEN id % 10 = 1 THEN label || ' (' || word(({CLASSES} ** draw(id, 0))::BIGINT) || ')'
                 ELSE word(id + {items}) END]) AS names,
             label AS title, id % 7 AS sitelinks,

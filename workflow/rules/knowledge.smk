@@ -6,6 +6,8 @@ from hashlib import sha256
 DUMP_PARTS = {
     sha256(path.encode()).hexdigest()[:12]: path for path in settings.knowledge.wikidata
 }
+# Decompressing bzip2 takes far longer than parsing what comes out.
+DUMP_MINUTES_PER_MB = 0.02 if any(path.endswith(".bz2") for path in DUMP_PARTS.values()) else 0.002
 
 
 rule dump:
@@ -23,7 +25,7 @@ rule dump:
     threads: cpus(4)
     resources:
         mem_mb=memory(2000),
-        runtime=minutes(10, per_input_mb=0.01),
+        runtime=minutes(10, per_input_mb=DUMP_MINUTES_PER_MB),
     params:
         stage=stage("dump"),
         languages=settings.knowledge.languages,

@@ -9,6 +9,7 @@ from typing import Any
 
 import duckdb
 import pyarrow as pa
+from duckdb.func import PythonUDFType
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
@@ -28,7 +29,7 @@ def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[
         duckdb.connect(config=config | {"temp_directory": spill}) as db,
     ):
         db.execute("SET enable_progress_bar = false")
-        db.create_function("fold", _fold_column, ["VARCHAR"], "VARCHAR", type="arrow")
+        db.create_function("fold", _fold_column, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
         try:
             yield db
         except duckdb.OutOfMemoryException:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator
 
-from isal import isal_zlib
+from isal.igzip_lib import IsalError
 from xopen import xopen
 
 from duanwen.errors import DuanwenError
@@ -20,7 +20,7 @@ def read_blocks(path: StrPath, size: int) -> Iterator[bytes]:
                 yield block
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise DuanwenError(f"Cannot read {path}: {error.strerror}.") from None
-    except (EOFError, OSError, zlib.error, isal_zlib.error) as error:
+    except (EOFError, OSError, zlib.error, IsalError) as error:  # type: ignore[misc]  # a faulty stub
         raise DuanwenError(
             f"{path} is cut short or damaged between bytes {done:,} and {done + size:,} of its content "
             f"({error}). Copy or download it again."
