@@ -30,7 +30,7 @@ def test_entities_by_name_and_id_across_batches(make_base, monkeypatch):
 
 
 def test_popularity_orders_the_bearers_of_a_name(make_base, tmp_path, caplog):
-    (tmp_path / "views").write_text("e2\t1e3\r\n\ne1\t5\ngone\t9\n")
+    (tmp_path / "views").write_text('e2\t1e3\r\n\n"e1"\t"5"\ngone\t9\n')
     base = make_base(*APPLES, popularity=tmp_path / "views")
     assert base.popularity.tolist() == [0, 5, 1000]
     assert base.names.find(hash_keys(["苹果"]), limit=2)[1]["entity"].tolist() == [2, 1]

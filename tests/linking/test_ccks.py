@@ -34,7 +34,9 @@ def test_offsets_ids_nil_and_overlaps_are_read_as_meant(write):
 
 
 def test_mentions_without_ids_are_given_in_their_order(write):
-    path = write(line("北京上海", ("上海", 2), ("北京", 0, "")), {"text": "北京"}, line("你好"))
+    path = write(
+        line("北京上海", ("上海", 2), ("海", 3, "9"), ("北京", 0, "")), {"text": "北京"}, line("你好")
+    )
     given, bare, empty = read_documents(path)
     assert (given.given, given.labelled) == ([(2, 4), (0, 2)], False)
     assert (bare.text_id, bare.given, bare.labelled) == ("2", None, False)
@@ -58,7 +60,6 @@ def test_files_as_they_are_saved(tmp_path):
         (line("去北京", ("上海", 1, "7")), "not in the text"),
         (line("去北京", ("", 1, "7")), "is empty"),
         (line("去北京", ("北京", "one", "7")), "offset"),
-        (line("去北京", ("北京", 1, "7"), ("去", 0)), "some mentions have a kb_id"),
         ({"txt": "北京"}, "`text`"),
         ([line("北京")], "one whole JSON object"),
         ({"text": "长" * 100_001}, "limit is 100,000"),

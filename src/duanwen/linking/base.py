@@ -83,7 +83,7 @@ def _counts(path: StrPath, encoding: str, by_id: Multimap, size: int) -> np.ndar
     for number, line in read_lines(path, encoding):
         if not line.strip():
             continue
-        kb_id, _, value = line.strip().partition("\t")
+        kb_id, _, value = line.strip().replace('"', "").partition("\t")
         try:
             count = float(value)
         except ValueError:

@@ -33,12 +33,12 @@ class Document(NamedTuple):
 
     @property
     def labelled(self) -> bool:
-        """An empty `mention_data` is a label too: the text has no mention."""
+        """Whether every mention has a `kb_id`. An empty `mention_data` says that there is none."""
         return self.mentions is not None and not self.given
 
     @property
     def gold(self) -> list[Mention]:
-        return [mention for mention in self.mentions or () if mention.kb_id is not None]
+        return list(self.mentions or ()) if self.labelled else []
 
 
 class Entry(NamedTuple):
@@ -80,7 +80,7 @@ class _Entry(msgspec.Struct):
 Record = TypeVar("Record", _Document, _Entry)
 _DOCUMENTS = msgspec.json.Decoder(_Document, strict=False)
 _ENTRIES = msgspec.json.Decoder(_Entry, strict=False)
-_EXAMPLES = {
+_EXAMPLES: dict[Any, str] = {
     _Document: '{"text": "北京", "mention_data": [{"mention": "北京", "offset": "0", "kb_id": "7"}]}',
     _Entry: '{"subject_id": "7", "subject": "北京", "alias": [], "type": [], "data": []}',
 }
@@ -107,11 +107,6 @@ def parse_documents(lines: Iterable[tuple[int, str]], source: StrPath) -> Iterat
         mentions = None
         if record.mention_data is not None:
             mentions = tuple(_mention(mention, record.text, where) for mention in record.mention_data)
-            if len({mention.kb_id is None for mention in mentions}) > 1:
-                raise DuanwenError(
-                    f"{where}: some mentions have a kb_id and some do not. Give each one an id or NIL to "
-                    "have the text scored, or none of them to have them linked as given."
-                )
         yield Document(str(number) if record.text_id is None else record.text_id, record.text, mentions)
 
 

@@ -68,7 +68,7 @@ def write_lexicon(
         bearers.update(keys.keys())
         subjects.add(name_key(entry.names[0]))
         entities += 1
-    rows = (
+    rows: Iterable[tuple] = (
         (name, spelling, [MENTION], [], [], ["subject" if name in subjects else "alias"], bearers[name], 0, 0)
         for name, spelling in sorted(spellings.items())
         if name

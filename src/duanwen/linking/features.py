@@ -40,7 +40,7 @@ def name_features(mentions: Mentions, candidates: Candidates) -> Columns:
 def popularity_features(candidates: Candidates, base: Base, history: History) -> Columns:
     """The paper's f6, from training links and the user's counts in place of a search engine's."""
     return {
-        "popularity.entity_links": np.log1p(history.count(candidates.entity)),
+        "popularity.entity_links": np.log1p(history.links_to(candidates.entity)),
         "popularity.links": np.log1p(candidates.links),
         "popularity.share": candidates.links / (candidates.name_links + 0.5),
         "popularity.count": np.log1p(base.popularity[candidates.entity]),
@@ -99,7 +99,7 @@ class Similarities:
             examples = self._space.place(history.vectors_of(entities), MENTION_PARTS)[of_entity]
             described[some] = np.einsum("pmd,ped->pme", own, descriptions)
             remembered[some] = np.einsum("pmd,pmd->pm", own, examples)
-        remembered[history.count(candidates.entity) == 0] = np.nan
+        remembered[history.links_to(candidates.entity) == 0] = np.nan
         return {
             f"similarity.{ours}.{theirs}": described[:, row, column]
             for row, ours in enumerate(MENTION_PARTS)

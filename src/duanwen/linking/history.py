@@ -47,7 +47,7 @@ class History(NamedTuple):
         for name in self._fields[1:]:
             np.save(folder / f"linked_{name}.npy", getattr(self, name))
 
-    def count(self, entities: np.ndarray) -> np.ndarray:
+    def links_to(self, entities: np.ndarray) -> np.ndarray:
         return gather(self.counts, locate(self.entities, entities))
 
     def vectors_of(self, entities: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Tables that are opened without being read, so that their size costs nothing at prediction."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -58,7 +59,7 @@ class Multimap:
     def count(self, keys: np.ndarray) -> np.ndarray:
         return np.searchsorted(self._keys, keys, side="right") - np.searchsorted(self._keys, keys)
 
-    def find(self, keys: np.ndarray, *, limit: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def find(self, keys: np.ndarray, *, limit: int = sys.maxsize) -> tuple[np.ndarray, np.ndarray]:
         """The first `limit` records of each key, as (the key's position, the record)."""
         owner, rows = ranges(np.searchsorted(self._keys, keys), self.count(keys).clip(max=limit))
         return owner, self._records[rows]

@@ -27,7 +27,7 @@ class Passage(NamedTuple):
     def ids(self, vocabulary: dict[str, int]) -> np.ndarray:
         """For each unit its number, 0 if unknown, and whether it is part of the name."""
         rows = [(vocabulary.get(key, 0), self.start <= at < self.end) for at, key in enumerate(self.keys)]
-        return np.array(rows or [(0, 0)], np.int64)
+        return np.array(rows or [(0, False)], np.int64)
 
 
 def mention_passages(mentions: Mentions, rows: np.ndarray) -> list[Passage]:

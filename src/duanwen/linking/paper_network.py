@@ -37,7 +37,7 @@ class PassageEncoder(nn.Module):
 
     def ragged(self, passages: list[np.ndarray]) -> torch.Tensor:
         ids = rnn.pack_sequence([torch.from_numpy(passage) for passage in passages], enforce_sorted=False)
-        ids = ids.to(self.in_name.weight.device)
+        ids = ids.to(device=self.in_name.weight.device)
         embedded = nn.functional.dropout(self._embed(ids.data), 0.2, self.training)
         states = self.lstm(rnn.PackedSequence(embedded, *ids[1:]))[0]
         return rnn.pad_packed_sequence(states, batch_first=True, padding_value=-1)[0].amax(dim=1)

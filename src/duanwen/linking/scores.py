@@ -86,7 +86,7 @@ def score_disambiguation(
     names = (name_key(document.text[m.start : m.end]) for document in gold for m in document.gold)
     nil = np.array([kb_id == NIL for kb_id in ids], bool)
     ambiguous = ~nil & (linker.base.names.count(hash_keys(names)) > 1)
-    unseen = ambiguous & (linker.history.count(linker.base.rows(ids)) == 0)
+    unseen = ambiguous & (linker.history.links_to(linker.base.rows(ids)) == 0)
     right = {
         name: np.array([(link[0] or NIL) == kb_id for link, kb_id in zip(found, ids, strict=True)], bool)
         for name, found in links.items()
