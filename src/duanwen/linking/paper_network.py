@@ -36,8 +36,8 @@ class PassageEncoder(nn.Module):
         return self.lstm(self._embed(ids))[0].amax(dim=1)
 
     def ragged(self, passages: list[np.ndarray]) -> torch.Tensor:
-        ids = rnn.pack_sequence([torch.from_numpy(passage) for passage in passages], enforce_sorted=False)
-        ids = ids.to(device=self.in_name.weight.device)
+        tensors = [torch.tensor(passage, device=self.in_name.weight.device) for passage in passages]
+        ids = rnn.pack_sequence(tensors, enforce_sorted=False)
         embedded = nn.functional.dropout(self._embed(ids.data), 0.2, self.training)
         states = self.lstm(rnn.PackedSequence(embedded, *ids[1:]))[0]
         return rnn.pad_packed_sequence(states, batch_first=True, padding_value=-1)[0].amax(dim=1)
