@@ -10,6 +10,13 @@ local-cores: 2 # for the short steps and downloads, which run where Snakemake do
 retries: 2 # each attempt asks for more memory and time
 latency-wait: 60 # seconds for a file to show up on the shared file system
 
+# Short steps that follow one another wait in the queue once.
+groups:
+  index_lexicon: prepare
+  examples: prepare
+  vectors: prepare
+  tagger_inputs: prepare
+
 # Your account and partition. Without them, the cluster's defaults are used.
 # default-resources:
 #   slurm_account: my-account
@@ -22,5 +29,9 @@ latency-wait: 60 # seconds for a file to show up on the shared file system
 #   repair: {slurm_partition: gpu}
 #   vote_held_out: {slurm_partition: gpu}
 #   vote: {slurm_partition: gpu}
+#   entity_vectors: {slurm_partition: gpu}
+#   linker: {slurm_partition: gpu}
+#   links: {slurm_partition: gpu}
+#   link_scores: {slurm_partition: gpu}
 #   adapt: {slurm_partition: gpu}
 #   distil: {slurm_partition: gpu}

@@ -46,8 +46,8 @@ rule score:
     localrule: True
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(20),
+        mem_mb=memory(1500, per_input_mb=25),
+        runtime=minutes(10, per_input_mb=0.05),
     params:
         stage=stage("score"),
         encoding=settings.encoding,
@@ -72,8 +72,8 @@ rule report_pages:
     localrule: True
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(20),
+        mem_mb=memory(1500, per_input_mb=25),
+        runtime=minutes(10, per_input_mb=0.05),
     params:
         stage=stage("report"),
         names=list(LABELLED),

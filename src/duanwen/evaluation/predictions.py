@@ -1,10 +1,12 @@
 """A labelled file beside what each system found in it, in the file's own tokens."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow.compute import Expression, field
 
 from duanwen.corpus.conll import read_conll
 from duanwen.corpus.schemes import tags_to_spans
@@ -29,7 +31,7 @@ class Predictions:
 
     def returned(self, system: str) -> set[Item]:
         """What a scorer would read from the system's CoNLL file."""
-        return self.as_written(self._read(_SPAN, ("system", "=", system), ("chosen", "=", True)))
+        return self.as_written(self._read(_SPAN, (field("system") == system) & field("chosen")))
 
     def as_written(self, entities: pd.DataFrame) -> set[Item]:
         by_sentence: dict[int, list[Span]] = {}
@@ -41,9 +43,18 @@ class Predictions:
             for span in tags_to_spans(self.blocks[number].tags_for(spans))
         }
 
-    def candidates(self, *columns: str) -> pd.DataFrame:
-        """The final system's candidates. `item` is each one's place in tokens, and `correct` its label."""
-        table = self._read([*_SPAN, "confidence", "chosen", *columns], ("system", "=", FINAL))
+    def candidates(self, *, explained: Sequence[int] | None = None) -> pd.DataFrame:
+        """The final system's candidates. `item` is each one's place in tokens, and `correct` its label.
+
+        With `explained`, only the candidates of those sentences, and with their `evidence`.
+        """
+        columns, rows = [*_SPAN, "confidence", "chosen"], field("system") == FINAL
+        if explained is not None:
+            columns, rows = (
+                [*columns, "evidence"],
+                rows & field("sentence").isin(pa.array(explained, "int64")),
+            )
+        table = self._read(columns, rows)
         items = [(number, *self.blocks[number].to_tokens(span)) for number, span in _spans(table)]
         table["item"] = pd.Series(items, dtype=object)
         table["correct"] = pd.Series([item in self.gold for item in items], dtype=bool)
@@ -57,8 +68,8 @@ class Predictions:
         start, end, _ = self.span(item)
         return self.blocks[item[0]].text[start:end]
 
-    def _read(self, columns: list[str], *filters: tuple[str, str, object]) -> pd.DataFrame:
-        return pq.read_table(self._entities, columns=columns, filters=list(filters)).to_pandas()
+    def _read(self, columns: list[str], rows: Expression) -> pd.DataFrame:
+        return pq.read_table(self._entities, columns=columns, filters=rows).to_pandas()
 
 
 def _spans(table: pd.DataFrame) -> Iterable[tuple[int, Span]]:

@@ -13,6 +13,7 @@ from duanwen.report.pages import render
 
 # The report shows a page from a data URL, and Chromium opens none of over 2 MB.
 MAX_BYTES = 1_200_000
+_MAX_SENTENCES = 2_000
 _CONTEXT = 60
 
 
@@ -26,44 +27,37 @@ class _Error(NamedTuple):
 def write_errors(path: StrPath, name: str, predictions: Predictions) -> None:
     gold = _by_sentence(predictions.gold)
     found = _by_sentence(item for item in predictions.returned(FINAL) if item[3] in predictions.types)
-    table = predictions.candidates("evidence").sort_values("confidence")
-    facts = zip(table["confidence"], table["evidence"].fillna("{}"), strict=True)
-    candidates = dict(zip(table["item"], facts, strict=True))
+    wrong = [number for number in sorted(gold.keys() | found.keys()) if gold.get(number) != found.get(number)]
+    sample = random.Random(0).sample(wrong, min(len(wrong), _MAX_SENTENCES))
+    table = predictions.candidates(explained=sample).sort_values("confidence")
+    evidence = dict(zip(table["item"], map(_evidence, table["confidence"], table["evidence"]), strict=True))
 
-    kinds: dict[int, dict[Item, str]] = {}
-    for number in sorted(gold.keys() | found.keys()):
+    cards, size, counts = {}, 0, Counter[str]()
+    for number in sample:
         due, made = gold.get(number, set()), found.get(number, set())
-        if due != made:
-            missed = {item: "missed" if item in candidates else "never proposed" for item in due - made}
-            kinds[number] = missed | _name_false_ones(made - due, due)
-
-    cards, size = {}, 0
-    for number in random.Random(0).sample(list(kinds), len(kinds)):
+        kinds = {item: "missed" if item in evidence else "never proposed" for item in due - made}
+        kinds |= _name_false_ones(made - due, due)
         errors = [
-            _Error(
-                predictions.mention(item),
-                item[3],
-                kind,
-                _evidence(*candidates[item]) if item in candidates else "",
-            )
-            for item, kind in sorted(kinds[number].items())
+            _Error(predictions.mention(item), item[3], kind, evidence.get(item, ""))
+            for item, kind in sorted(kinds.items())
         ]
         rows = {
-            label: _pieces(predictions, number, items.get(number, ()), kinds[number])
-            for label, items in (("labels", gold), ("prediction", found))
+            "labels": _pieces(predictions, number, due, kinds),
+            "prediction": _pieces(predictions, number, made, kinds),
         }
         block = predictions.blocks[number]
         card = render("sentence.html", line=block.line, domain=block.domain, rows=rows, errors=errors)
         if (size := size + len(card.encode())) > MAX_BYTES:
             break
         cards[number] = card
+        counts.update(kinds.values())
 
     page = render(
         "errors.html",
         title=f"Errors in {name}",
         sentences=len(predictions.blocks),
-        wrong=len(kinds),
-        kinds=Counter(kind for number in cards for kind in kinds[number].values()).most_common(),
+        wrong=len(wrong),
+        kinds=counts.most_common(),
         types=predictions.types,
         cards=[cards[number] for number in sorted(cards)],
     )
@@ -106,8 +100,9 @@ def _shortened(text: str) -> str:
     return text if len(text) <= 3 * _CONTEXT else f"{text[:_CONTEXT]} … {text[-_CONTEXT:]}"
 
 
-def _evidence(confidence: float, evidence: str) -> str:
-    return _spelt({"confidence": confidence} | json.loads(evidence), "; ")
+def _evidence(confidence: float, evidence: str | None) -> str:
+    known = json.loads(evidence) if isinstance(evidence, str) else {}
+    return _spelt({"confidence": confidence} | known, "; ")
 
 
 def _spelt(value: Any, separator: str = ", ") -> str:
