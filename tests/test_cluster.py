@@ -15,6 +15,11 @@ import pytest
 ROOT = Path(__file__).parent.parent
 TARGET = "results/test_preds.conll"
 NEURAL = {"encode", "tagger", "vote_held_out", "vote"}
+LINKING = {"kb": "kb_data", "train": "train.json", "test": "test.json"}
+QUICK_WITHOUT_ACCOUNTING = [
+    *("--retries=0", "--seconds-between-status-checks=1", "--slurm-init-seconds-before-status-checks=1"),
+    *("--slurm-no-account", "--slurm-status-command=squeue"),
+]
 
 
 def snakemake(run, *options):
@@ -38,45 +43,38 @@ def assert_same_predictions(run, reference):
 def rules_that_ask_for_a_gpu(run):
     command = snakemake(run, "--profile", ROOT / "slurm", "--dry-run")
     plan = subprocess.check_output(command, cwd=run.folder, stderr=subprocess.STDOUT, text=True)
-    jobs = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: (.*)", plan)
+    jobs = re.findall(r"(?s)rule (\w+):\n.*? resources: ([^\n]*)", plan)
     assert {name for name, _ in jobs} > NEURAL
     assert all("mem_mb=" in asked and "runtime=" in asked for name, asked in jobs if name != "all")
     return {name for name, asked in jobs if "gpu=1" in asked}
 
 
 def test_the_profile_lists_the_gpu_rules_and_a_setting_turns_them_off(new_run):
+    sections = {
+        "adapt": {"labelled": "example/dev.conll"},
+        "linking": {name: f"example/linking/{file}" for name, file in LINKING.items()},
+    }
     listed = set(re.findall(r"(\w+): {slurm_partition: gpu}", (ROOT / "slurm/config.yaml").read_text()))
-    assert NEURAL <= rules_that_ask_for_a_gpu(new_run()) <= listed
-    assert not rules_that_ask_for_a_gpu(new_run(cluster={"gpus": False}))
+    assert NEURAL <= rules_that_ask_for_a_gpu(new_run(**sections)) <= listed
+    assert not rules_that_ask_for_a_gpu(new_run(**sections, cluster={"gpus": False}))
 
 
 @pytest.mark.skipif(not os.environ.get("DUANWEN_TEST_SLURM"), reason="needs the cluster of `.ci/slurm start`")
 def test_slurm(new_run, finished_run):
     run = new_run()
-    options = [
-        "--profile",
-        ROOT / "slurm",
-        "--retries",
-        "0",
-        "--slurm-no-account",
-        "--slurm-status-command",
-        "squeue",
-    ]
-    options += ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
-    subprocess.run(snakemake(run, *options, TARGET), cwd=run.folder, check=True, timeout=600)
+    command = snakemake(run, "--profile", ROOT / "slurm", *QUICK_WITHOUT_ACCOUNTING, TARGET)
+    subprocess.run(command, cwd=run.folder, check=True, timeout=600)
 
-    records = subprocess.check_output(["scontrol", "--oneliner", "show", "jobs"], text=True).splitlines()
-    gpus = {
-        (
-            re.search(r"Comment=rule_(\w+?)(_wildcards| )", job)[1],
-            *re.findall(r"TresPerJob=\S*gpu\D(\d+)", job),
-        )
-        for job in records
-        if str(run.folder) in job
-    }
-    assert {request for request in gpus if len(request) > 1} == {(rule, "1") for rule in NEURAL}
-    assert gpus >= {("lexicon",), ("ranker",)}
-    assert not gpus & {("encoder",), ("read_training",), ("predictions",), *((rule,) for rule in NEURAL)}
+    jobs = subprocess.check_output(["scontrol", "--oneliner", "show", "jobs"], text=True).splitlines()
+    with_gpu, without = set(), set()
+    for job in (job for job in jobs if str(run.folder) in job):
+        name = re.search(r"StdOut=.*/slurm_logs/(?:rule_(\w+)|group_(prepare))", job)
+        gpus = re.findall(r"TresPerJob=\S*gpu\D(\d+)", job)
+        assert gpus in ([], ["1"])
+        (with_gpu if gpus else without).add(name[1] or name[2])
+    assert with_gpu == NEURAL
+    assert without >= {"lexicon", "prepare", "ranker"}
+    assert not without & {*NEURAL, "encoder", "read_training", "predictions"}
     assert_same_predictions(run, finished_run)
 
 

@@ -15,7 +15,7 @@ from duanwen.knowledge.name_lists import read_names
 from duanwen.text.units import MAX_CHARACTERS
 
 if TYPE_CHECKING:
-    from duanwen.model.entity import Entity
+    from duanwen import Entity, Model
 
 
 class HasText(Protocol):
@@ -40,8 +40,8 @@ def texts_of(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Line]:
         yield Line(line)
 
 
-def load_model(arguments: Namespace) -> "duanwen.Model":
-    added = {}
+def load_model(arguments: Namespace) -> "Model":
+    added: dict[str, str] = {}
     for path in arguments.add_names:
         for name, kind in read_names(path, arguments.encoding):
             if kind is None:
@@ -62,7 +62,7 @@ def json_line(record: HasText, entities: Sequence["Entity"], *, links: bool) -> 
 def stream(
     arguments: Namespace,
     records: Iterable[Record],
-    predict: Callable[["duanwen.Model", list[Record]], list[list["Entity"]]],
+    predict: Callable[["Model", list[Record]], list[list["Entity"]]],
     render: Callable[[Record, list["Entity"]], str],
 ) -> None:
     batches = Batches(records, lambda record: len(record.text))

@@ -33,7 +33,7 @@ def score_conll(gold: StrPath, predicted: StrPath, encoding: str = "utf-8") -> T
         for path, block, items in ((gold, first, wanted), (predicted, second, given)):
             if not block.labelled:
                 raise DuanwenError(f"{path} has no tags. Each row needs its tag in the last column.")
-            items.update((number, *span) for span in block.token_spans())
+            items.update((number, start, end, kind) for start, end, kind in block.token_spans())
         one, other = ([row[0] for row in block.rows] for block in (first, second))
         if one != other and one != first.tags and other != second.tags:
             respelt.append(second.line)

@@ -55,8 +55,11 @@ def score_set(
     gold, seen = predictions.gold, seen_in_training(predictions, training)
 
     def score(found: set[Item]) -> SystemScores:
-        scores = msgspec.structs.astuple(compare_types(gold, found))
-        return SystemScores(*scores, compare(seen, found).recall, compare(gold - seen, found).recall)
+        return SystemScores(
+            **msgspec.structs.asdict(compare_types(gold, found)),
+            seen_recall=compare(seen, found).recall,
+            unseen_recall=compare(gold - seen, found).recall,
+        )
 
     ablation = {system: score(predictions.returned(system)) for system in predictions.systems}
     candidates = predictions.candidates()
