@@ -17,10 +17,12 @@ knowledge:  # each optional
 #   unlabelled: example/queries.txt
 
 # CCKS 2019 files. Each name but kb and train gives results/<name>_links.jsonl.
-# linking:
-#   kb: example/linking/kb_data
-#   train: example/linking/train.json
-#   test: example/linking/test.json
+linking:
+  kb: example/linking/kb_data
+  train: example/linking/train.json
+  test: example/linking/test.json
+  detection:
+    taggers: {folds: 2, training: {epochs: 15}}  # to be quick; delete it for real data
 
 # Delete this section for real data: the defaults are the best recipe for a CPU.
 # The example shows the four variants of the OPDAI paper, on few folds so that it is quick.

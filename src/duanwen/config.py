@@ -115,6 +115,7 @@ class Config(Recipe):
     def is_trained_on(self, path: str) -> bool:
         """Whether a file, under whatever name, is training data. Its scores would mean nothing."""
         trained = [*(self.data.train if self.data else []), *filter(None, [self.adapt.labelled])]
+        trained += [self.linking.train] if self.linking else []
         present = [other for other in trained if Path(other).exists() and Path(path).exists()]
         return path in trained or any(filecmp.cmp(path, other, shallow=False) for other in present)
 

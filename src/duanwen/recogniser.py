@@ -45,17 +45,18 @@ class Voter:
     """The first half: lexicon matching and the taggers."""
 
     def __init__(self, parts: Parts, encoders: Callable[[str], Encoder]) -> None:
-        self.lexicon, self._vectors = Lexicon(parts.matcher), WordVectors.load(parts.vectors)
+        self.lexicon, self.vectors = Lexicon(parts.matcher), WordVectors.load(parts.vectors)
         self._ensemble, self.memory, self._encoders = (
             Ensemble(parts.taggers),
             Memory.load(parts.memory),
             encoders,
         )
+        self.encoder_keys = self._ensemble.encoders
 
     def vote(self, strings: Sequence[str]) -> tuple[Analysis, Votes, dict[str, np.ndarray]]:
         """Also returns the texts' states by encoder key, for linking to use again."""
-        analysis = Analysis.of(strings, self.lexicon, self._vectors)
-        states = {key: self._encoders(key).encode(analysis.texts) for key in self._ensemble.encoders}
+        analysis = Analysis.of(strings, self.lexicon, self.vectors)
+        states = {key: self._encoders(key).encode(analysis.texts) for key in self.encoder_keys}
         return analysis, self._ensemble.vote(analysis, states.__getitem__, self.memory.was_labelled), states
 
 

@@ -36,6 +36,9 @@ STAGE_VERSIONS = dict.fromkeys(
     1,
 )
 
+# LightGBM's threads otherwise spin, and are many times slower when another program takes a core.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 # More jobs than cores would finish no sooner, and each holds its own memory.
 if workflow.is_main_process and workflow.resource_settings.nodes is None:
     if (workflow.resource_settings.cores or 0) > available_cores():
@@ -140,7 +143,8 @@ def recogniser_parts(task, adapted=True):
 
 
 def folder_of(task, adapted):
-    return f"results/{task}" + ("/adapted" if adapted and task == "recognition" and settings.adapt.paths() else "")
+    is_adapted = adapted and task == "recognition" and settings.adapt.paths()
+    return f"results/{task}/adapted" if is_adapted else f"results/{task}"
 
 
 def shard_count(task, name):

@@ -24,7 +24,9 @@ from duanwen.text.units import ALPHANUMERIC
 from duanwen.text.words import is_common_word, is_personal_name
 
 _CONTEXT_WORDS = 4
-# Of all fragments: plain words alone, and plain words with names dropped in. The rest are cut around a mention.
+# The share of examples that are whole sentences with other names, and not fragments.
+_WHOLE = 0.2
+# Shares of fragments: plain words alone, and with names dropped in. The rest are cut around a mention.
 _EMPTY, _INSERTED = 0.25, 0.4
 _SECOND_NAME, _WITH_PHRASE, _SWAPPED, _FROM_TRAINING, _SHORTENED = 0.15, 0.4, 0.8, 0.2, 0.25
 # A type with more than this share of common words among its mentions is not made of names alone.
@@ -46,12 +48,11 @@ def make_examples(
     """
     types = types_of(sentences)
     rows, columns = label_matrix(lexicon.info.types, types, type_map).nonzero()
-    if not settings.ratio and not settings.swaps:
+    if not settings.ratio:
         return list(sentences)
     labels = {lexicon.info.types[row]: types[column] for row, column in zip(rows, columns, strict=True)}
     maker = Maker(sentences, lexicon, table, labels, random.Random(seed))
-    made = [maker.fragment() for _ in range(round(settings.ratio * len(sentences)))]
-    made += [maker.swapped() for _ in range(round(settings.swaps * len(sentences)))]
+    made = [maker.make() for _ in range(round(settings.ratio * len(sentences)))]
     marked = [
         s._replace(unknown=tuple(names)) for s, names in zip(sentences, maker.unlabelled_names, strict=True)
     ]
@@ -93,7 +94,10 @@ class Maker:
         )
         self.unlabelled_names = pieces.unlabelled_names(self._pool.class_types)
 
-    def fragment(self) -> Sentence:
+    def make(self) -> Sentence:
+        return self._whole() if self._types and self._rng.random() < _WHOLE else self._fragment()
+
+    def _fragment(self) -> Sentence:
         rng, chance = self._rng, self._rng.random()
         if chance >= _EMPTY + _INSERTED and self._types:
             number, at = rng.choice(self._places[rng.choice(self._types)])
@@ -114,7 +118,7 @@ class Maker:
                         pieces.insert(rng.randint(0, len(pieces)), Piece(name, kind))
         return _join([piece._replace(text=simplify(piece.text)) for piece in pieces], self._folds[number])
 
-    def swapped(self) -> Sentence:
+    def _whole(self) -> Sentence:
         """A whole sentence, with other names in the place of its mentions."""
         number, _ = self._rng.choice(self._places[self._rng.choice(self._types)])
         return _join(self._swap(self._pieces[number], number), self._folds[number])
@@ -154,7 +158,7 @@ class Maker:
         # People type a name without its dots, or only a part of it.
         if "·" in name:
             parts = name.split("·")
-            return rng.choices([name, "".join(parts), rng.choice(parts)], [1, 1, 4 * _SHORTENED * 0.6])[0]
+            return rng.choices([name, "".join(parts), rng.choice(parts)], [5, 5, 3])[0]
         if (
             len(name) == 3
             and rng.random() < _SHORTENED

@@ -1,4 +1,4 @@
-"""How much query-like text to make."""
+"""How many examples to make."""
 
 from pydantic import Field
 
@@ -6,6 +6,5 @@ from duanwen.settings import Settings
 
 
 class FragmentSettings(Settings):
-    ratio: float = Field(default=1.3, ge=0, le=20)
-    """Fragments for each training sentence. 0 trains on the sentences alone, as the papers do."""
-    swaps: float = Field(default=0.0, ge=0, le=20)
+    ratio: float = Field(default=1.5, ge=0, le=20)
+    """Made examples for each training sentence. 0 trains on the labels as they are, as the papers do."""

@@ -84,7 +84,7 @@ def _boost(
     parameters = {
         **objective,
         **settings.boosting.model_dump(exclude={"rounds"}),
-        **({} if paper else {"feature_fraction": 0.7, "lambda_l2": 10, "max_bin": 63}),
+        **({} if paper else {"feature_fraction_bynode": 0.6, "lambda_l2": 10, "max_bin": 63}),
         **{"seed": seed, "deterministic": True, "force_col_wise": True},
         **{"num_threads": thread_count(), "verbosity": -1},
     }

@@ -10,7 +10,7 @@ from duanwen.files import StrPath
 from duanwen.lexicon.index import Lexicon
 from duanwen.tagger.ensemble import Ensemble
 from duanwen.tagger.examples import analyse
-from duanwen.tagger.inputs import WordVectors
+from duanwen.tagger.inputs import Analysis, WordVectors
 from duanwen.tagger.saved import TaggerInfo
 from duanwen.tagger.vote import Votes
 from duanwen.text.chunks import chunks
@@ -40,6 +40,12 @@ class StoredExamples:
         arrays = {Path(path).stem: np.load(path, mmap_mode="r") for path in states}
         return cls(read_sentences(examples), arrays, Lexicon(matcher), WordVectors.load(vectors))
 
+    def load(self, numbers: np.ndarray) -> tuple[Analysis, dict[str, np.ndarray]]:
+        """The analysis and the states of the examples with these numbers."""
+        analysis = analyse([self.examples[number] for number in numbers], self._lexicon, self._vectors)
+        shift = (self._offsets[numbers] - analysis.offsets[:-1]).repeat(np.diff(analysis.offsets))
+        return analysis, {key: array[shift + np.arange(analysis.size)] for key, array in self._states.items()}
+
     def vote(
         self,
         taggers: Sequence[Path],
@@ -50,9 +56,7 @@ class StoredExamples:
         ensemble, votes = Ensemble(taggers), []
         for part in chunks([self.examples[number].text for number in numbers], "voting"):
             some = numbers[part]
-            analysis = analyse([self.examples[number] for number in some], self._lexicon, self._vectors)
-            shift = (self._offsets[some] - analysis.offsets[:-1]).repeat(np.diff(analysis.offsets))
-            states = {key: array[shift + np.arange(analysis.size)] for key, array in self._states.items()}
+            analysis, states = self.load(some)
             votes.append(ensemble.vote(analysis, states.__getitem__, in_training).renumbered(some))
         return Votes.join(votes)
 

@@ -53,7 +53,7 @@ NAMED_VARIANTS = {
 class Training(Settings):
     hidden: PositiveInt = 192
     """The width of the body."""
-    dropout: float = Field(default=0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
     epochs: PositiveInt | None = None
     """By default 5, and up to 30 for a corpus too small to give 1,500 steps in five."""
     batch_size: PositiveInt = 32

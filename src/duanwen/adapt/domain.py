@@ -1,0 +1,96 @@
+"""The domain's text, as training examples."""
+
+import logging
+import random
+from collections.abc import Collection, Sequence
+from zlib import crc32
+
+from duanwen.adapt.pseudo_labels import Guesses
+from duanwen.corpus.sentences import Sentence
+from duanwen.errors import DuanwenError
+from duanwen.files import StrPath, read_lines
+from duanwen.fragments.swap import names_by_type, swap_names
+from duanwen.text.folding import fold
+from duanwen.text.spans import Span
+from duanwen.text.units import MAX_CHARACTERS
+
+logger = logging.getLogger(__name__)
+
+MAX_UNLABELLED = 20_000
+SURE, POSSIBLE = 0.6, 0.05
+_MADE_EXAMPLES, _MAX_COPIES = 4000, 12
+
+
+def read_unlabelled(path: StrPath, encoding: str, seed: int) -> list[Sentence]:
+    """The distinct lines of a file or, of a large one, a sample."""
+    rng, seen = random.Random(seed), 0
+    sample: list[str] = []
+    for number, line in read_lines(path, encoding):
+        if len(line) > MAX_CHARACTERS:
+            raise DuanwenError(
+                f"{path}, line {number}: over {MAX_CHARACTERS:,} characters. Put one text on each line."
+            )
+        if fold(line):
+            seen += 1
+            if seen <= MAX_UNLABELLED:
+                sample.append(line)
+            elif (place := rng.randrange(seen)) < MAX_UNLABELLED:
+                sample[place] = line
+    if not sample:
+        raise DuanwenError(f"{path}, under adapt.unlabelled, has no text.")
+    logger.info("Using %d of the %d texts in %s", len(sample), seen, path)
+    return [Sentence(line) for line in dict.fromkeys(sample)]
+
+
+def covered_types(
+    labelled: Sequence[Sentence], stated: Sequence[str] | None, types: Sequence[str]
+) -> set[str]:
+    """The types that the labels speak for."""
+    used = {span.type for sentence in labelled for span in sentence.spans}
+    if strays := sorted(used.union(stated or ()) - set(types)):
+        raise DuanwenError(
+            f"adapt has the type {strays[0]!r}, but the training data's types are {', '.join(types)}. "
+            "Rename it, or add the file to data.train to teach a new type."
+        )
+    if stated and (unstated := sorted(used - set(stated))):
+        raise DuanwenError(
+            f"adapt.labelled has {unstated[0]} labels, but adapt.labelled_types leaves that type out."
+        )
+    if labelled and not (stated or used):
+        raise DuanwenError(
+            "adapt.labelled has no entity. Say which types it rules out, in adapt.labelled_types."
+        )
+    return set(stated or used)
+
+
+def completed(labelled: Sequence[Sentence], guesses: Guesses, covered: Collection[str]) -> list[Sentence]:
+    """The labels, and the recogniser's own view of the types that they do not cover."""
+
+    def others(spans: Sequence[Span], sentence: Sentence) -> tuple[Span, ...]:
+        free = (
+            span for span in spans if all(span.end <= s.start or s.end <= span.start for s in sentence.spans)
+        )
+        return tuple(span for span in free if span.type not in covered)
+
+    return [
+        sentence._replace(
+            spans=sentence.spans + others(guess.spans, sentence), unknown=others(guess.unknown, sentence)
+        )
+        for sentence, guess in zip(labelled, guesses.sentences(sure=SURE, possible=POSSIBLE), strict=True)
+    ]
+
+
+def with_folds(sentences: Sequence[Sentence], folds: int) -> list[Sentence]:
+    """By a hash of the text, which works for any number of sentences and keeps duplicates together."""
+    return [s._replace(fold=crc32(fold(s.text).encode()) % folds) for s in sentences if fold(s.text)]
+
+
+def with_other_names(
+    sentences: Sequence[Sentence], base: Sequence[Sentence], rng: random.Random
+) -> list[Sentence]:
+    """Copies with names from the base examples or from the domain. Those with no mention repeat as often."""
+    names = names_by_type(example for example in base if example.made)
+    by_fold = {n: names_by_type(s for s in sentences if s.fold == n) for n in {s.fold for s in sentences}}
+    count = min(_MADE_EXAMPLES, _MAX_COPIES * len(sentences))
+    drawn = (rng.sample(sentences, len(sentences)) * _MAX_COPIES)[:count]
+    return [swap_names(sentence, [names, by_fold[sentence.fold]], rng) for sentence in drawn]
