@@ -55,7 +55,7 @@ class Config(Recipe):
     linking: LinkingSettings | None = None
     distil: DistilSettings = DistilSettings()
     cluster: ClusterSettings = ClusterSettings()
-    downloads: dict[str, Download] = {}
+    downloads: dict[str, Download] = Field(default_factory=dict)
     """Input paths that are fetched when they are missing."""
     encoding: str = "utf-8"
     seed: int = Field(default=0, ge=0, lt=2**31)

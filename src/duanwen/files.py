@@ -34,7 +34,7 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, st
         ) from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise DuanwenError(f"Cannot read {path}: {error.strerror}.") from None
-    except (EOFError, OSError, zlib.error, isal_zlib.error) as error:
+    except (EOFError, OSError, zlib.error, isal_zlib.error) as error:  # type: ignore[misc]
         raise DuanwenError(
             f"{name} is cut short or damaged after line {number} ({error}). Copy or download it again."
         ) from None

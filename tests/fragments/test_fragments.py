@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -10,7 +11,9 @@ from duanwen.fragments.swap import swap_names
 from duanwen.tagger.examples import analyse
 from duanwen.text.spans import Span
 
-PLACES = ["北京", "上海", "天津", "重庆", "南京", "杭州", "广州", "深圳", "成都", "武汉", "西安", "长沙", "沈阳", "福州", "济南", "郑州", "昆明", "合肥", "南昌", "太原", "兰州", "贵阳"]
+PLACES = re.findall(
+    "..", "北京上海天津重庆南京杭州广州深圳成都武汉西安长沙沈阳福州济南郑州昆明合肥南昌太原兰州贵阳"
+)
 SENTENCES = [
     Sentence("他后来离开了美国，搬到甲乙镇工作。", (Span(11, 14, "CITY"),), 0),
     Sentence("这本书是张大千写的，在丙丁镇出版。", (Span(4, 7, "NAME"), Span(11, 14, "CITY")), 1),

@@ -3,6 +3,7 @@ import random
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -74,7 +75,7 @@ def test_offsets_point_into_the_callers_string_whatever_the_batch(model):
     assert sum(map(len, together)) > 50
     for text, entities in zip(texts, together, strict=True):
         assert all(text[entity.start : entity.end] == entity.text != "" for entity in entities)
-        assert all(left.end <= right.start for left, right in zip(entities, entities[1:], strict=False))
+        assert all(left.end <= right.start for left, right in pairwise(entities))
     assert [model.predict([text])[0] for text in texts[:60]] == together[:60]
 
 

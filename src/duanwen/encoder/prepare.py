@@ -68,6 +68,8 @@ def _fetch(settings: EncoderSettings) -> tuple[transformers.PreTrainedModel, tra
             f"run `hf download {settings.name} --local-dir FOLDER` where there is one, copy the folder "
             "here and set `encoder: {name: FOLDER}`."
         ) from None
+    if not isinstance(tokenizer, transformers.TokenizersBackend):
+        raise DuanwenError(f"{settings.name} has no fast tokenizer, which is needed for its offsets.")
     if layer > depth:
         raise DuanwenError(f"encoder.layer is {settings.layer}, but {settings.name} has only {depth} layers.")
     return model, tokenizer

@@ -84,7 +84,7 @@ class Pieces:
             )
 
     def unlabelled_names(self, class_types: Mapping[int | None, str]) -> list[list[Span]]:
-        """For each sentence, the words outside its mentions whose class in the segmenter stands for a type."""
+        """For each sentence, the unlabelled words whose class in the segmenter stands for a type."""
         found: list[list[Span]] = [[] for _ in self.sentences]
         words = self._analysis.words.spans
         for sentence, start, end, word_class in words.take(

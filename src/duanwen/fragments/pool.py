@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ _MAX_CHARACTERS, _MAX_WORD_CHARACTERS = 20, 5
 _MAX_NAMES = 500_000
 # How often each kind of evidence is drawn from, once it has this many names of the type.
 _GROUP_WEIGHTS, _FULL_GROUP = {"typed": 3, "hinted": 2, "classed": 3}, 1000
-# A class of the segmenter's stands for a type that has this share of it, and rules out one with less than that.
+# A word class stands for a type with the first share of it, and rules out any under the second.
 _PURE, _STRAY, _MIN_WITNESSES = 0.75, 0.15, 20
 
 
@@ -48,9 +48,9 @@ class NamePool:
         *,
         labels: Mapping[str, str],
         mentions: Iterable[tuple[str, str]],
-        ordinary: Set[str],
+        ordinary: set[str],
     ) -> None:
-        """`labels` maps lexicon types to the corpus's, and `mentions` are its folded names with their types."""
+        """`labels` maps lexicon types to the corpus's, and `mentions` are its folded names and types."""
         names = [name for name in _names(table, lexicon, labels) if name.folded not in ordinary]
         known = [(name.word_class, name.types[0]) for name in names if len(name.types) == 1]
         shares = _class_shares([*known, *((dictionary_class(name), kind) for name, kind in mentions)])

@@ -19,7 +19,7 @@ def model_card(
     lines = [
         "# A duanwen model",
         f"Finds entities in short text. Written by duanwen {__version__}. {note}".strip(),
-        '```python\nimport duanwen\n\nmodel = duanwen.load("path/to/this/folder")\nmodel.predict(["周杰伦的稻香"])\n```',
+        '```python\nimport duanwen\n\nduanwen.load("this/folder").predict(["周杰伦的稻香"])\n```',
         "## Training data",
         _table(["Task", "Sentences", "Labels"], map(_describe, sentences)),
         "The folder holds names and templates from this data, and the names of the lexicon. "

@@ -30,7 +30,7 @@ class Overrides:
         self._types, self._added = list(types.values()), NameSet.build(list(types))
 
     def apply(self, analysis: Analysis, spans: Spans, confidence: np.ndarray) -> list[tuple[int, Entity]]:
-        """Return the added names in the texts, and set to 0 the confidence of the spans that must give way."""
+        """Return the added names in the texts, and zero the confidence of the spans that give way."""
         if self._blocked:
             confidence[[name in self._blocked for name in analysis.names(spans)]] = 0
         if not self._types:

@@ -31,7 +31,7 @@ class Memory:
             np.save(scratch / "counts.npy", self.counts)
 
     def was_labelled(self, names: Sequence[str]) -> np.ndarray:
-        return gather(self.counts, self.names.lookup(names))[:, :-1].any(axis=1)
+        return gather(self.counts, self.names.lookup(names))[:, :-1].sum(axis=1) > 0
 
 
 class Tally:
@@ -56,6 +56,6 @@ class Tally:
         kept = np.ones(len(self._sentence), bool) if sentences is None else sentences[self._sentence]
         counts = np.zeros(self._shape, np.float32)
         np.add.at(counts, (self._found[self._labelled], self._types), kept[self._labelled])
-        known = counts.any(axis=1)[self._found] | self._matched
+        known = (counts.sum(axis=1) > 0)[self._found] | self._matched
         np.add.at(counts[:, -1], self._found, kept & known)
         return Memory(self._names, counts)

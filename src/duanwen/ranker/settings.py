@@ -19,8 +19,8 @@ class Boosting(Settings):
 
 class RankerSettings(Settings):
     method: Method = "lightgbm"
-    """`lightgbm` sees all features, and `paper` only OPDAI's. With no ranker, confidence is the taggers' share of
-    votes (`vote`) or their mean probability (`mean`)."""
+    """`lightgbm` sees all features, and `paper` only OPDAI's. With no ranker, confidence is the
+    taggers' share of votes (`vote`) or their mean probability (`mean`)."""
     threshold: float | None = Field(default=None, ge=0, le=1)
     """The confidence that an entity must exceed. By default, the best one out of fold."""
     boosting: Boosting = Boosting()

@@ -9,6 +9,7 @@ from duanwen.files import StrPath
 from duanwen.knowledge.vectors import read_vectors
 from duanwen.lexicon.index import Lexicon, Matches
 from duanwen.tagger.settings import Input
+from duanwen.text.folding import fold
 from duanwen.text.keys import Spans, gather
 from duanwen.text.units import Text, unit_offsets
 from duanwen.text.words import WORD_CLASSES, Words, segment, word_of_unit
@@ -56,10 +57,8 @@ class Analysis:
     @cached_property
     def is_respelt(self) -> np.ndarray:
         """For each unit, whether folding changes it, as it does capitals and traditional characters."""
-        pairs = (
-            pair for text in self.texts for pair in zip(text.keys, map(text.raw.__getitem__, text.starts))
-        )
-        return np.array([key[0] != raw for key, raw in pairs], bool)
+        firsts = (text.raw[start] for text in self.texts for start in text.starts)
+        return np.array([fold(first) != first for first in firsts], bool)
 
     @cached_property
     def match_names(self) -> list[str]:

@@ -135,6 +135,8 @@ def train_tagger(
     rates = [(network, training.learning_rate), *([(tuned, training.encoder_learning_rate)] if tuned else [])]
     fit(rates, batches, loss, epochs=epochs, seed=seed, checkpoint=checkpoint)
 
+    network.cpu()
+    decoder = network.loss
     info = TaggerInfo(
         variant=name,
         fold=fold,
@@ -144,7 +146,7 @@ def train_tagger(
         encoder=encoder.name if encoder and not tuned else None,
         training_lexicon=variant.training_lexicon,
         characters=vocabulary,
-        transitions=network.cpu().loss.transitions().tolist() if isinstance(network.loss, CrfLoss) else [],
+        transitions=decoder.transitions().tolist() if isinstance(decoder, CrfLoss) else [],
     )
     with atomic(folder) as scratch:
         scratch.mkdir()

@@ -27,7 +27,7 @@ class Template(NamedTuple):
         return "".join(literal + slot for literal, slot in zip(self.literals, slots, strict=True))
 
     def fills(self, text: Text) -> list[tuple[int, int, int]]:
-        """Each slot's units and type, or nothing if the text does not fit. Slots take as little as they can."""
+        """Each slot's units and type, or nothing if the text does not fit. Slots take the least they can."""
         folded, (first, *middle, last) = text.folded, self.literals
         if not (folded.startswith(first) and folded.endswith(last)):
             return []

@@ -1,0 +1,59 @@
+"""Score the model folders, and the full model's own heads and ranker on an unquantised encoder.
+
+python benchmarks/models.py RESULTS FILE.conll ...
+"""
+
+import argparse
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import duanwen
+from duanwen.corpus.conll import read_conll
+from duanwen.encoder.pieces import EncoderInfo
+from duanwen.encoder.prepare import prepare_encoder
+from duanwen.encoder.settings import EncoderSettings
+from duanwen.evaluation.scoring import compare_types, items_of
+
+
+def unquantised(model: Path, copy: Path) -> Path:
+    shutil.copytree(model, copy)
+    for folder in (copy / "encoders").iterdir():
+        info = EncoderInfo.read(folder)
+        prepare_encoder(EncoderSettings(name=info.name, layer=info.layer, quantize=False), folder)
+    manifest = json.loads((copy / "model.json").read_text())
+    (copy / "model.json").write_text(json.dumps(manifest | {"files": {}}))
+    return copy
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("results", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        full = arguments.results / "model"
+        for folder in (
+            full,
+            unquantised(full, Path(scratch, "unquantised")),
+            arguments.results / "model-fast",
+        ):
+            model = duanwen.load(folder)
+            for path in arguments.files:
+                blocks = list(read_conll(path))
+                found = model.predict(block.text for block in blocks)
+                predicted = (
+                    map(block.to_tokens, entities) for block, entities in zip(blocks, found, strict=True)
+                )
+                scores = compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))
+                print(
+                    f"{folder.name:12} {path.stem:10} macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

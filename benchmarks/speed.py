@@ -1,0 +1,135 @@
+"""Time the model folders against a plain BERT tagger, in one run, from strings in to entities out.
+
+    python benchmarks/speed.py RESULTS DATA [--scale]
+
+RESULTS holds `model` and `model-fast`, and DATA is as for accuracy.py. Use a quiet machine. Needs Linux.
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import duanwen
+from duanwen.corpus.conll import read_conll
+from duanwen.corpus.schemes import tags_to_spans
+
+Predict = Callable[[Sequence[str]], object]
+MODELS = ("model", "model-fast")
+
+
+def baseline() -> Predict:
+    """bert-base-chinese with a token-classification head, in fp32, on length-sorted batches."""
+    import torch
+    import transformers
+
+    name, tags = "google-bert/bert-base-chinese", ["O", *(f"{part}-{n}" for n in range(6) for part in "BI")]
+    transformers.logging.set_verbosity_error()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    network = transformers.AutoModelForTokenClassification.from_pretrained(name, num_labels=len(tags)).eval()
+
+    def predict(texts: Sequence[str]) -> object:
+        ordered, found = sorted(texts, key=len), []
+        for first in range(0, len(ordered), 32):
+            batch = tokenizer(ordered[first : first + 32], padding=True, truncation=True, return_tensors="pt")
+            with torch.inference_mode():
+                rows = network(**batch).logits.argmax(dim=2).tolist()
+            found += [tags_to_spans([tags[tag] for tag in row]) for row in rows]
+        return found
+
+    return predict
+
+
+def seconds(predict: Predict, texts: Sequence[str]) -> float:
+    start = perf_counter()
+    predict(texts)
+    return perf_counter() - start
+
+
+def command(*arguments: object) -> str:
+    """The time and peak memory of one `duanwen` command."""
+    # A new interpreter starts it: a child of this process would report this one's peak.
+    program = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(f'{time.perf_counter() - start:.2f} s,',"
+        "f'{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6:.2f} GB')"
+    )
+    words = [sys.executable, "-c", program, Path(sys.executable).with_name("duanwen"), *arguments]
+    return subprocess.check_output(list(map(str, words)), text=True).strip()
+
+
+def compare(systems: dict[str, Predict], sets: dict[str, list[str]]) -> None:
+    for predict in systems.values():
+        predict(sets["queries"][:64])
+    for label, texts in sets.items():
+        # The systems take turns, so that a busy moment does not favour one.
+        rounds = [{name: seconds(predict, texts) for name, predict in systems.items()} for _ in range(3)]
+        best = {name: min(times[name] for times in rounds) for name in systems}
+        for name, time in best.items():
+            print(
+                f"{label:8} {name:11} {len(texts) / time:7.0f} texts/s {best['baseline'] / time:5.1f}x",
+                flush=True,
+            )
+    ten = [text for text in sets["queries"] if len(text) == 10][:200]
+    for name, predict in systems.items():
+        print(
+            f"one query of 10 characters, {name}: {1000 * median(seconds(predict, [t]) for t in ten):.1f} ms"
+        )
+
+
+def scale(results: Path, queries: list[str], sentences: list[str], folder: Path) -> None:
+    rng = random.Random(0)
+    long = ["".join(rng.sample(sentences, 10)) for _ in range(1000)]
+    inputs = {f"{n:,} short": rng.choices(queries, k=n) for n in (1, 1000, 100_000)}
+    inputs |= {"1 long": long[:1], "1,000 long": long, "1 of 100,000 characters": ["".join(long)[:100_000]]}
+    for name in MODELS:
+        model = duanwen.load(results / name)
+        for label, texts in inputs.items():
+            file = folder / "texts.txt"
+            file.write_text("\n".join(texts) + "\n", "utf-8")
+            line = f"{name:11} {label:24} tag {command('tag', '--model', results / name, file)}"
+            if name == "model-fast" or len(texts) < 100_000:
+                line += f"; link {command('link', '--model', results / name, file)}"
+                line += f"; predict() {seconds(model.predict, texts):.3f} s; link() {seconds(model.link, texts):.3f} s"
+            print(line, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("results", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "--scale", action="store_true", help="instead, time each interface on inputs of each size"
+    )
+    arguments = parser.parse_args()
+    folder = arguments.data / "multiconer-zh"
+    sets = {
+        name: [block.text for block in read_conll(folder / f"{name}.conll")] for name in ("dev", "queries")
+    }
+    print(f"{len(os.sched_getaffinity(0))} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.scale:
+            return scale(arguments.results, sets["queries"], sets["dev"], Path(scratch))
+        sets["queries"] = sets["queries"][:1500]
+        models = {name: duanwen.load(arguments.results / name).predict for name in MODELS}
+        compare({"baseline": baseline(), **models}, sets)
+        Path(scratch, "one.txt").write_text("播放周杰伦的稻香\n", "utf-8")
+        for name in MODELS:
+            print(
+                f"start to first result, {name}:",
+                command("tag", "--model", arguments.results / name, f"{scratch}/one.txt"),
+            )
+        print("--help:", command("--help"))
+
+
+if __name__ == "__main__":
+    main()
