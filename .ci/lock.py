@@ -13,7 +13,6 @@ HEADER = "# Written by `make lock` from pyproject.toml.\n"
 CONDA = """name: duanwen
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
