@@ -111,7 +111,7 @@ def test_an_overlong_text_is_refused_after_the_results_before_it(finished_run):
         "tag", stdin=f"北京\n{'长' * (MAX_CHARACTERS + 1)}\n上海\n", folder=finished_run.folder, status=1
     )
     assert [line["text"] for line in records(done.stdout)] == ["北京"]
-    assert "line 2: the text has 100,001 characters" in done.stderr
+    assert "standard input, line 2: the text has 100,001 characters" in done.stderr
 
 
 def test_each_line_is_answered_at_once_and_a_closed_pipe_is_quiet(finished_run):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from duanwen.cli.stream import Line, json_line, stream, texts_of
+from duanwen.cli.stream import Line, json_line, name_of, stream, texts_of
 from duanwen.files import read_lines
 from duanwen.linking.ccks import Document, format_result, parse_documents
 
@@ -28,7 +28,7 @@ def _records(arguments: Namespace) -> Iterator[Line | Document]:
         if numbered[1].strip():
             break
     is_ccks = arguments.input == "ccks" or (head and _JSON_START.match(head[-1][1]))
-    yield from (parse_documents if is_ccks else texts_of)(chain(head, lines), arguments.file)
+    yield from (parse_documents if is_ccks else texts_of)(chain(head, lines), name_of(arguments.file))
 
 
 def _link(model: "Model", records: Sequence[Line | Document]) -> list[list["Entity"]]:

@@ -30,6 +30,10 @@ class Line(NamedTuple):
 Record = TypeVar("Record", bound=HasText)
 
 
+def name_of(file: str) -> str:
+    return "standard input" if file == "-" else file
+
+
 def texts_of(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Line]:
     for number, line in lines:
         if len(line) > MAX_CHARACTERS:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from duanwen.cli.stream import HasText, Line, json_line, stream, texts_of
+from duanwen.cli.stream import HasText, Line, json_line, name_of, stream, texts_of
 from duanwen.corpus.conll import Block, read_conll
 from duanwen.files import read_lines
 from duanwen.text.spans import Span
@@ -29,7 +29,8 @@ def main(arguments: Namespace) -> None:
 
 
 def _texts(arguments: Namespace) -> Iterator[Line]:
-    for position, line in enumerate(texts_of(read_lines(arguments.file, arguments.encoding), arguments.file)):
+    lines = read_lines(arguments.file, arguments.encoding)
+    for position, line in enumerate(texts_of(lines, name_of(arguments.file))):
         if position == 0 and not arguments.input and _CONLL_ROW.fullmatch(line.text):
             logger.warning("Each line is tagged as a text of its own. For CoNLL, add --input conll.")
         yield line
