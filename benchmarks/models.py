@@ -50,7 +50,7 @@ def main() -> None:
                 )
                 scores = compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))
                 print(
-                    f"{folder.name:12} {path.stem:10} macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}",
+                    f"{folder.name} {path.stem}: macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}",
                     flush=True,
                 )
 

@@ -122,11 +122,12 @@ def main() -> None:
         sets["queries"] = sets["queries"][:1500]
         models = {name: duanwen.load(arguments.results / name).predict for name in MODELS}
         compare({"baseline": baseline(), **models}, sets)
-        Path(scratch, "one.txt").write_text("播放周杰伦的稻香\n", "utf-8")
+        one = Path(scratch, "one.txt")
+        one.write_text("播放周杰伦的稻香\n", "utf-8")
         for name in MODELS:
             print(
-                f"start to first result, {name}:",
-                command("tag", "--model", arguments.results / name, f"{scratch}/one.txt"),
+                f"first result, {name}:",
+                command("tag", "--model", arguments.results / name, one),
             )
         print("--help:", command("--help"))
 

@@ -32,6 +32,7 @@ fragments:
 ranker:
   method: paper
   boosting:
+    rounds: 1000
     learning_rate: 0.05
     num_leaves: 50
     max_depth: 6

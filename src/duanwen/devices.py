@@ -10,9 +10,12 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """16-bit arithmetic on CUDA, and nothing on a CPU."""
-    return torch.autocast("cuda", dtype=torch.float16, enabled=device.type == "cuda")
+def mixed_precision(device: torch.device, *, training: bool = False) -> torch.autocast:
+    """16-bit arithmetic on CUDA and, for training only, on a CPU that has instructions for it."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", dtype=torch.float16)
+    is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast("cpu", dtype=torch.bfloat16, enabled=training and is_native)
 
 
 def export_onnx(network: torch.nn.Module, example: dict[str, torch.Tensor], path: Path) -> None:

@@ -54,7 +54,7 @@ def fit(
             progress = (epoch + (step + 0.5) / len(dealt)) / epochs
             for group, (_, rate) in zip(optimiser.param_groups, parts, strict=True):
                 group["lr"] = rate * min(progress / 0.03, (1 - progress) / 0.97)
-            with mixed_precision(device):
+            with mixed_precision(device, training=True):
                 value = loss(batch)
             optimiser.zero_grad()
             scaler.scale(value).backward()

@@ -52,7 +52,7 @@ def test_an_unlabelled_name_is_unknown_in_its_sentence_and_absent_from_fragments
     first, second, *made = make(lexicon)
     assert first == SENTENCES[0]._replace(unknown=(Span(6, 8, "CITY"),))
     assert second.spans == SENTENCES[1].spans
-    fragments = [example for example in made if "。" not in example.text]
+    fragments = [example for example in made if example.made == "fragment"]
     assert not any("美国" in fragment.text or "，" in fragment.text for fragment in fragments)
     assert 0.15 < sum(not fragment.spans for fragment in fragments) / len(fragments) < 0.4
 
@@ -71,7 +71,9 @@ def test_examples_are_seeded_and_can_be_turned_off(lexicon):
 
 def test_the_lexicon_forgets_the_types_in_some_made_examples_only(lexicon):
     texts = [f"{place}天气" for place in PLACES]
-    real, made = (analyse([Sentence(text, made=made) for text in texts], lexicon) for made in (False, True))
+    real, made = (
+        analyse([Sentence(text, made=made) for text in texts], lexicon) for made in (None, "fragment")
+    )
     assert real.matches.entries["types"].sum() == len(PLACES)
     assert 0 < made.matches.entries["types"].sum() < len(PLACES) == len(made.matches.entries)
 
@@ -80,5 +82,5 @@ def test_swapping_moves_the_other_spans_along():
     sentence = Sentence("play稻香给我听", (Span(4, 6, "CW"),), 3, (Span(7, 8, "PER"),))
     swapped = swap_names(sentence, [{"CW": ["Hey Jude"]}], random.Random(0))
     assert swapped == Sentence(
-        "play Hey Jude给我听", (Span(5, 13, "CW"),), 3, (Span(14, 15, "PER"),), made=True
+        "play Hey Jude给我听", (Span(5, 13, "CW"),), 3, (Span(14, 15, "PER"),), made="sentence"
     )

@@ -141,6 +141,7 @@ def test_a_ranker_learns_from_features_what_the_taggers_do_not_know(tmp_path, me
             "text.type": kind,
         },
         "taggers.probability": np.full(1200, 0.3),
+        "made": np.full(1200, None),
     }
     pq.write_table(
         pa.table(columns).replace_schema_metadata({"types": json.dumps(["A", "B"])}), tmp_path / "c"

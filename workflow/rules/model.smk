@@ -1,6 +1,11 @@
 """The model folders: the whole system, and a student that it teaches."""
 
-MODEL_TARGETS = ["results/model"]
+MODEL_TARGETS = ["results/model", *(["results/model-fast"] if settings.data else [])]
+STUDENT = {
+    "taggers": ["results/recognition/student/tagger"],
+    "memory": "results/recognition/student/memory",
+    "ranker": "results/recognition/student/ranker",
+}
 
 
 rule model:
@@ -24,3 +29,44 @@ rule model:
         settings=settings.model_dump(mode="json", exclude={"cluster", "downloads"}),
     script:
         "../scripts/write_model.py"
+
+
+if settings.data:
+
+    rule distil:
+        input:
+            **recogniser_parts("recognition"),
+            examples="results/recognition/train/examples.parquet",
+            lexicon="results/knowledge/lexicon.parquet",
+            domain=list(adaptation_texts().values()),
+        output:
+            taggers=[directory(path) for path in STUDENT["taggers"]],
+            memory=directory(STUDENT["memory"]),
+            ranker=directory(STUDENT["ranker"]),
+        log:
+            "results/logs/recognition/distil.log",
+        conda:
+            ENVIRONMENT
+        threads: cpus(4)
+        resources:
+            **GPU,
+            mem_mb=memory(6000, per_input_mb=2),
+            runtime=minutes(60, per_input_mb=0.1),
+        params:
+            stage=stage("distil"),
+            distil=settings.distil.model_dump(),
+            seed=settings.seed,
+        script:
+            "../scripts/distil.py"
+
+    use rule model as fast_model with:
+        input:
+            **{f"recognition_{part}": paths for part, paths in STUDENT.items()},
+            **({"wikidata": "results/linking/wikidata"} if settings.knowledge.wikidata else {}),
+            recognition_matcher="results/recognition/index",
+            sentences=["results/recognition/train/sentences.parquet"],
+            scores=[],
+        output:
+            model=directory("results/model-fast"),
+        log:
+            "results/logs/model-fast.log",

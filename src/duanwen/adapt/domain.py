@@ -16,7 +16,8 @@ from duanwen.text.units import MAX_CHARACTERS
 
 logger = logging.getLogger(__name__)
 
-MAX_UNLABELLED = 20_000
+MAX_UNLABELLED = 10_000
+# Guesses over the first become labels, and those between the two are left unknown.
 SURE, POSSIBLE = 0.6, 0.05
 _MADE_EXAMPLES, _MAX_COPIES = 4000, 12
 

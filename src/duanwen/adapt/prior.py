@@ -7,6 +7,7 @@ from duanwen.ranker.ranker import shifted
 _STEPS = 50
 # Imagined candidates on which the model is exactly right. They keep a rare type's shift near zero.
 _INERTIA = 10.0
+_TEMPER = 0.6
 
 
 def labelled_shifts(kinds: np.ndarray, confidence: np.ndarray, right: np.ndarray, types: int) -> np.ndarray:
@@ -21,15 +22,15 @@ def labelled_shifts(kinds: np.ndarray, confidence: np.ndarray, right: np.ndarray
     return shifts
 
 
-def estimated_shifts(kinds: np.ndarray, confidence: np.ndarray, base_rates: np.ndarray) -> np.ndarray:
-    """The same with no labels, by EM (Saerens et al., 2002).
+def estimated_shifts(kinds: np.ndarray, confidence: np.ndarray, trained: np.ndarray) -> np.ndarray:
+    """The same with no labels, from the mix of types that EM finds (after Saerens et al., 2002).
 
-    `base_rates` is the share of each type's candidates that were right in training.
+    `trained` counts each type's labels in training. The shift is only a part of the log ratio of the two
+    mixes: names differ between domains as well, and the whole of it would let a rare type die out.
     """
-    types, shifts = len(base_rates), np.zeros(len(base_rates))
-    counts = np.bincount(kinds, minlength=types)
+    before, shifts = (trained + 1) / (trained + 1).sum(), np.zeros(len(trained))
     for _ in range(_STEPS):
-        expected = np.bincount(kinds, shifted(confidence, shifts[kinds]), types)
-        rates = (expected + _INERTIA * base_rates) / (counts + _INERTIA)
-        shifts = np.log(rates / (1 - rates) * (1 - base_rates) / base_rates)
+        expected = np.bincount(kinds, shifted(confidence, shifts[kinds]), len(trained))
+        expected = expected + _INERTIA * len(trained) * before
+        shifts = _TEMPER * np.log(expected / expected.sum() / before)
     return shifts

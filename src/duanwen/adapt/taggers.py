@@ -11,9 +11,9 @@ from duanwen.tagger.held_out import StoredExamples
 from duanwen.tagger.saved import TaggerInfo
 from duanwen.tagger.train import Examples, train_tagger
 
-EPOCHS = 3
-RATE = 0.5
-REPLAY = 0.5
+_EPOCHS = 3
+# As shares of the first training's learning rate, and of the number of the domain's examples.
+_RATE, _REPLAY = 0.5, 0.5
 
 
 def continue_taggers(
@@ -27,15 +27,15 @@ def continue_taggers(
     seed: int,
 ) -> None:
     """Each still holds out its fold, of the domain's sentences too."""
-    wanted = min(round(REPLAY * EPOCHS * len(domain.examples)), len(base.examples))
+    wanted = min(round(_REPLAY * _EPOCHS * len(domain.examples)), len(base.examples))
     replayed = np.array(sorted(random.Random(seed).sample(range(len(base.examples)), wanted)), int)
-    sources = [(domain, np.arange(len(domain.examples)), 1.0), (base, replayed, 1 / EPOCHS)]
+    sources = [(domain, np.arange(len(domain.examples)), 1.0), (base, replayed, 1 / _EPOCHS)]
     loaded = [
         ([stored.examples[n] for n in numbers], *stored.load(numbers), share)
         for stored, numbers, share in sources
     ]
     before = recipe.taggers.training
-    training = before.model_copy(update={"epochs": EPOCHS, "learning_rate": RATE * before.learning_rate})
+    training = before.model_copy(update={"epochs": _EPOCHS, "learning_rate": _RATE * before.learning_rate})
     parts: dict[str, list[Examples]] = {}
     for start, folder in zip(taggers, folders, strict=True):
         info = TaggerInfo.read(start)

@@ -1,7 +1,7 @@
 """Sentences as they cross from stage to stage."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -17,13 +17,13 @@ class Sentence(NamedTuple):
     """The fold whose taggers hold this sentence out, or -1 outside the training data."""
     unknown: tuple[Span, ...] = ()
     """Ranges that may be an entity of the given type or not: training takes no side."""
-    made: bool = False
-    """Whether it was put together from other sentences and names."""
+    made: Literal["sentence", "fragment"] | None = None
+    """What it is, if it was put together from other sentences and names."""
 
 
 _SPANS = pa.list_(pa.struct([("start", pa.int32()), ("end", pa.int32()), ("type", pa.string())]))
 SCHEMA = pa.schema(
-    {"text": pa.string(), "spans": _SPANS, "fold": pa.int16(), "unknown": _SPANS, "made": pa.bool_()}
+    {"text": pa.string(), "spans": _SPANS, "fold": pa.int16(), "unknown": _SPANS, "made": pa.string()}
 )
 
 
@@ -39,7 +39,7 @@ def read_sentences(path: StrPath) -> list[Sentence]:
             tuple(Span(**span) for span in row["spans"]),
             row["fold"],
             tuple(Span(**span) for span in row["unknown"]),
-            row.get("made", False),
+            row.get("made"),
         )
         for row in pq.read_table(path).to_pylist()
     ]

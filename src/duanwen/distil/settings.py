@@ -6,8 +6,9 @@ from duanwen.settings import Settings
 
 
 class DistilSettings(Settings):
-    hidden: PositiveInt = 128
+    hidden: PositiveInt = 192
     """The width of the student."""
-    epochs: PositiveInt = 4
-    ratio: float = Field(default=4.0, ge=0, le=100)
-    """New fragments, labelled by the full model, for each training sentence."""
+    epochs: PositiveInt | None = None
+    """By default 3, and more for a small corpus."""
+    ratio: float = Field(default=6.0, ge=0, le=100)
+    """New made examples for each training sentence."""

@@ -8,6 +8,7 @@ leaves out every word that might be an unlabelled name.
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from duanwen.corpus.labels import types_of
 from duanwen.corpus.sentences import Sentence
@@ -25,7 +26,7 @@ from duanwen.text.words import is_common_word, is_personal_name
 
 _CONTEXT_WORDS = 4
 # The share of examples that are whole sentences with other names, and not fragments.
-_WHOLE = 0.2
+_WHOLE = 0.3
 # Shares of fragments: plain words alone, and with names dropped in. The rest are cut around a mention.
 _EMPTY, _INSERTED = 0.25, 0.4
 _SECOND_NAME, _WITH_PHRASE, _SWAPPED, _FROM_TRAINING, _SHORTENED = 0.15, 0.4, 0.8, 0.2, 0.25
@@ -46,12 +47,9 @@ def make_examples(
 
     A fragment has the fold of the sentence that it was cut from, and takes mentions from that fold only.
     """
-    types = types_of(sentences)
-    rows, columns = label_matrix(lexicon.info.types, types, type_map).nonzero()
     if not settings.ratio:
         return list(sentences)
-    labels = {lexicon.info.types[row]: types[column] for row, column in zip(rows, columns, strict=True)}
-    maker = Maker(sentences, lexicon, table, labels, random.Random(seed))
+    maker = Maker(sentences, lexicon, table, type_map, random.Random(seed))
     made = [maker.make() for _ in range(round(settings.ratio * len(sentences)))]
     marked = [
         s._replace(unknown=tuple(names)) for s, names in zip(sentences, maker.unlabelled_names, strict=True)
@@ -65,10 +63,13 @@ class Maker:
         sentences: Sequence[Sentence],
         lexicon: Lexicon,
         table: StrPath,
-        labels: Mapping[str, str],
+        type_map: Mapping[str, str],
         rng: random.Random,
     ) -> None:
-        pieces = Pieces(sentences, lexicon, types_of(sentences))
+        types = types_of(sentences)
+        pairs = label_matrix(lexicon.info.types, types, type_map).nonzero()
+        labels = {lexicon.info.types[row]: types[column] for row, column in zip(*pairs, strict=True)}
+        pieces = Pieces(sentences, lexicon, types)
         self._rng, self._pieces, self._ordinary = rng, pieces.sentences, pieces.ordinary
         self._folds = [sentence.fold for sentence in sentences]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -116,12 +117,14 @@ class Maker:
                 for kind in rng.choices(self._types, k=1 + (rng.random() < _SECOND_NAME)):
                     if name := self._name(kind, number):
                         pieces.insert(rng.randint(0, len(pieces)), Piece(name, kind))
-        return _join([piece._replace(text=simplify(piece.text)) for piece in pieces], self._folds[number])
+        return _join(
+            [piece._replace(text=simplify(piece.text)) for piece in pieces], self._folds[number], "fragment"
+        )
 
     def _whole(self) -> Sentence:
         """A whole sentence, with other names in the place of its mentions."""
         number, _ = self._rng.choice(self._places[self._rng.choice(self._types)])
-        return _join(self._swap(self._pieces[number], number), self._folds[number])
+        return _join(self._swap(self._pieces[number], number), self._folds[number], "sentence")
 
     def _plain_words(self, number: int) -> list[Piece]:
         rng = self._rng
@@ -173,7 +176,7 @@ class Maker:
         return mention.type not in self._common and fold(mention.text) in self._ordinary
 
 
-def _join(pieces: Sequence[Piece], fold_number: int) -> Sentence:
+def _join(pieces: Sequence[Piece], fold_number: int, made: Literal["sentence", "fragment"]) -> Sentence:
     text, spans = "", []
     for piece in pieces:
         if ALPHANUMERIC.match(text[-1:]) and ALPHANUMERIC.match(piece.text):
@@ -181,4 +184,4 @@ def _join(pieces: Sequence[Piece], fold_number: int) -> Sentence:
         if piece.type:
             spans.append(Span(len(text), len(text) + len(piece.text), piece.type))
         text += piece.text
-    return Sentence(text, tuple(spans), fold_number, made=True)
+    return Sentence(text, tuple(spans), fold_number, made=made)

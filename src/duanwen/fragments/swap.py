@@ -29,12 +29,12 @@ def swap_names(sentence: Sentence, names: Sequence[dict[str, list[str]]], rng: r
         inside = (other for other in sentence.unknown if done <= other.start and other.end <= until)
         unknown += [Span(start + shift, end + shift, kind) for start, end, kind in inside]
         if span:
-            lists = [by_type[span.type] for by_type in names if span.type in by_type]
+            lists = [by_type[span.type] for by_type in names if by_type.get(span.type)]
             name = rng.choice(rng.choice(lists)) if lists else sentence.text[span.start : span.end]
             text = _spaced(text, name)
             spans.append(Span(len(text) - len(name), len(text), span.type))
             done = span.end
-    return Sentence(text, tuple(spans), sentence.fold, tuple(unknown), made=True)
+    return Sentence(text, tuple(spans), sentence.fold, tuple(unknown), made="sentence")
 
 
 def _spaced(text: str, more: str) -> str:

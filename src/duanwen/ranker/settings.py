@@ -10,9 +10,9 @@ Method = Literal["lightgbm", "paper", "vote", "mean"]
 
 
 class Boosting(Settings):
-    rounds: PositiveInt = 1000
+    rounds: PositiveInt = 300
     """At most. Training stops when a fifth of the training rows, held aside, gains no more."""
-    learning_rate: PositiveFloat = 0.08
+    learning_rate: PositiveFloat = 0.12
     num_leaves: int = Field(default=31, ge=2)
     max_depth: PositiveInt = 8
 

@@ -68,13 +68,17 @@ def labelled_candidates(
     right = np.isin(candidates.keys, gold.keys())
     table = {
         **spans._replace(sentence=numbers[spans.sentence])._asdict(),
-        "made": np.array([example.made for example in some], bool)[spans.sentence],
+        "made": pa.array([example.made for example in some], pa.string()).take(spans.sentence),
         "sources": candidates.sources,
         "votes": candidates.share.mean(axis=1),
         "label": right,
         **features(candidates, analysis, proposer),
     }
     return pa.table(table).filter(pa.array(right | ~_touching(spans, unknown, analysis.offsets, len(types))))
+
+
+def columns_of(table: pa.Table) -> dict[str, np.ndarray]:
+    return {name: table[name].to_numpy() for name in table.column_names}
 
 
 def _touching(spans: Spans, others: Spans, offsets: np.ndarray, types: int) -> np.ndarray:

@@ -15,6 +15,7 @@ from duanwen.ranker.choose import best_threshold
 from duanwen.ranker.ranker import RankerInfo, SystemInfo, boosted
 from duanwen.ranker.settings import RankerSettings
 from duanwen.ranker.systems import FINAL, SYSTEMS, matrix, starting_scores
+from duanwen.ranker.table import columns_of
 from duanwen.runtime import thread_count
 from duanwen.text.keys import Spans, untyped
 
@@ -23,6 +24,9 @@ Columns = Mapping[str, np.ndarray]
 
 _PATIENCE = 30
 _MIN_ROWS = 20
+# Trees soon learn how fragments were made, which real queries are not. There the target is mostly the
+# taggers' own probability. Sentences with swapped names are how unseen names look, and count for more.
+_FRAGMENT_TRUST, _SWAPPED_WEIGHT = 0.3, 1.5
 
 
 def train_ranker(
@@ -36,7 +40,7 @@ def train_ranker(
 ) -> None:
     table = pq.read_table(candidates)
     types = len(json.loads(table.schema.metadata[b"types"]))
-    columns = {name: table[name].to_numpy() for name in table.column_names}
+    columns = columns_of(table)
     info, gains = RankerInfo(settings.method, dict(type_map), {}), {}
     with atomic(folder) as scratch:
         scratch.mkdir()
@@ -80,7 +84,9 @@ def _boost(
     fitted: Columns, held: Columns, features: list[str], settings: RankerSettings, types: int, seed: int
 ) -> lightgbm.Booster:
     paper = settings.method == "paper"
-    objective = {"objective": "multiclassova", "num_class": types + 1} if paper else {"objective": "binary"}
+    objective = (
+        {"objective": "multiclassova", "num_class": types + 1} if paper else {"objective": "cross_entropy"}
+    )
     parameters = {
         **objective,
         **settings.boosting.model_dump(exclude={"rounds"}),
@@ -96,7 +102,12 @@ def _boost(
 def _dataset(columns: Columns, features: list[str], paper: bool) -> lightgbm.Dataset:
     if not paper:
         scores = starting_scores(columns, features)
-        return lightgbm.Dataset(matrix(columns, features), columns["label"], init_score=scores)
+        target = columns["label"].astype(float)
+        if "taggers.probability" in features:
+            expected = columns["taggers.probability"].clip(0, 1)
+            target += (columns["made"] == "fragment") * (1 - _FRAGMENT_TRUST) * (expected - target)
+        weight = np.where(columns["made"] == "sentence", _SWAPPED_WEIGHT, 1)
+        return lightgbm.Dataset(matrix(columns, features), target, weight=weight, init_score=scores)
     # The paper's features are the same for each type of a span: one row, whose class is its type or none.
     _, first, span = np.unique(untyped(_spans(columns).keys()), return_index=True, return_inverse=True)
     classes = np.zeros(len(first))

@@ -22,7 +22,7 @@ def analyse(examples: Sequence[Sentence], lexicon: Lexicon, vectors: WordVectors
     Their names were drawn by type, and a tagger would otherwise learn that no untyped name is an entity.
     """
     analysis = Analysis.of([example.text for example in examples], lexicon, vectors)
-    hidden = np.array([example.made and crc32(example.text.encode()) % 2 for example in examples], bool)
+    hidden = np.array([bool(example.made) and crc32(example.text.encode()) % 2 for example in examples], bool)
     for fact in _FACTS:
         analysis.matches.entries[fact][hidden[analysis.matches.spans.sentence]] = 0
     return analysis

@@ -60,13 +60,14 @@ class StoredExamples:
             votes.append(ensemble.vote(analysis, states.__getitem__, in_training).renumbered(some))
         return Votes.join(votes)
 
-    def vote_held_out(self, taggers: Sequence[Path]) -> Votes:
+    def vote_held_out(self, taggers: Sequence[Path], *, only: int | None = None) -> Votes:
+        """On all the examples, or `only` on the first so many."""
         folds = {folder: TaggerInfo.read(folder).fold for folder in taggers}
         return Votes.join(
             [
                 self.vote(
                     [folder for folder in taggers if folds[folder] == number],
-                    np.flatnonzero(self.folds == number),
+                    np.flatnonzero(self.folds[:only] == number),
                     self._mentioned_outside(number),
                 )
                 for number in sorted(set(folds.values()))
