@@ -79,9 +79,7 @@ def compare(systems: dict[str, Predict], sets: dict[str, list[str]]) -> None:
             )
     ten = [text for text in sets["queries"] if len(text) == 10][:200]
     for name, predict in systems.items():
-        print(
-            f"one query of 10 characters, {name}: {1000 * median(seconds(predict, [t]) for t in ten):.1f} ms"
-        )
+        print(f"10 characters, {name}: {1000 * median(seconds(predict, [t]) for t in ten):.1f} ms")
 
 
 def scale(results: Path, queries: list[str], sentences: list[str], folder: Path) -> None:

@@ -134,7 +134,9 @@ def _shape(analysis: Analysis) -> np.ndarray:
     sentence = np.repeat(np.arange(len(lengths)), lengths)
     signs = np.bincount(sentence, analysis.is_sign, len(lengths))[sentence]
     closed = analysis.is_sign[analysis.offsets[sentence + 1] - 1]
-    return np.column_stack([np.log(lengths[sentence] / 16), signs > 0, closed, analysis.is_respelt]) * 3
+    # Bounded, or a long document would be an input far from any in training.
+    length = np.log(lengths[sentence].clip(max=32) / 16)
+    return np.column_stack([length, signs > 0, closed, analysis.is_respelt]) * 3
 
 
 def _word_classes(analysis: Analysis) -> np.ndarray:
