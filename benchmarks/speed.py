@@ -95,7 +95,8 @@ def scale(results: Path, queries: list[str], sentences: list[str], folder: Path)
             line = f"{name:11} {label:24} tag {command('tag', '--model', results / name, file)}"
             if name == "model-fast" or len(texts) < 100_000:
                 line += f"; link {command('link', '--model', results / name, file)}"
-                line += f"; predict() {seconds(model.predict, texts):.3f} s; link() {seconds(model.link, texts):.3f} s"
+                line += f"; predict() {seconds(model.predict, texts):.3f} s"
+                line += f"; link() {seconds(model.link, texts):.3f} s"
             print(line, flush=True)
 
 

@@ -12,7 +12,7 @@ from duanwen.adapt.domain import with_other_names
 from duanwen.adapt.pseudo_labels import Guesses
 from duanwen.corpus.sentences import Sentence
 from duanwen.distil.settings import DistilSettings
-from duanwen.encoder.states import Encoder, encoders_in
+from duanwen.encoder.states import encoders_in
 from duanwen.files import StrPath, atomic
 from duanwen.fragments.make import Maker
 from duanwen.fragments.swap import swap_names
@@ -27,7 +27,6 @@ from duanwen.tagger.examples import analyse
 from duanwen.tagger.settings import Training, Variant
 from duanwen.tagger.train import Examples, train_tagger
 from duanwen.text.chunks import chunks
-from duanwen.text.units import Text, unit_offsets
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,6 @@ _EPOCHS, _MANY_EXAMPLES = 3, 50_000
 _THRESHOLD = 0.4
 _ASKED, _FAMOUS_NAMES, _MAX_NAME_CHARACTERS = 0.3, 40_000, 6
 _POSSIBLE = 0.15
-_EMBEDDING_SCALE = 0.5
 
 
 def distil(
@@ -58,8 +56,7 @@ def distil(
     `domain` is the text under `adapt`, and `names` the lexicon's table.
     """
     assert student.ranker
-    open_encoder = encoders_in(encoders)
-    voter = Voter(teacher, open_encoder)
+    voter = Voter(teacher, encoders_in(encoders))
     judge = Judge(teacher, voter=voter)
 
     rng, real = random.Random(f"{seed} student"), [example for example in examples if not example.made]
@@ -78,7 +75,6 @@ def distil(
         analyse(lessons[part], voter.lexicon).features(STUDENT.inputs)
         for part in chunks([s.text for s in lessons])
     ]
-    encoder = open_encoder(min(voter.encoder_keys)) if voter.encoder_keys else None
     train_tagger(
         [Examples(lessons, [np.concatenate(inputs)])],
         student.taggers[0],
@@ -94,7 +90,6 @@ def distil(
             learning_rate=6e-3,
         ),
         seed=seed,
-        embed=(lambda keys: _embed(keys, encoder, settings.hidden)) if encoder else None,
     )
     Memory(NameSet.build([]), np.zeros((0, len(judge.types) + 1), np.float32)).save(student.memory)
     with atomic(student.ranker) as scratch:
@@ -110,12 +105,3 @@ def _famous_names(names: StrPath, lexicon: Lexicon) -> list[str]:
     entries = lexicon.entries(short)
     order = np.argsort(-entries["extensions"] - entries["inlinks"], kind="stable")
     return [short[row] for row in order[:_FAMOUS_NAMES]]
-
-
-def _embed(keys: Sequence[str], encoder: Encoder, width: int) -> np.ndarray:
-    """The main directions of the encoder's states for each unit on its own."""
-    texts = [Text(key) if len(Text(key)) else Text("?") for key in keys]
-    states = encoder.encode(texts)[unit_offsets(texts)[:-1]].astype(np.float32)
-    left, strengths, _ = np.linalg.svd(states - states.mean(axis=0), full_matrices=False)
-    vectors = left[:, :width] * np.sqrt(strengths[:width])
-    return _EMBEDDING_SCALE * vectors / (vectors.std() or 1)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,12 +65,10 @@ def train_tagger(
     encoder: Path | None = None,
     start: Path | None = None,
     checkpoint: Path | None = None,
-    embed: Callable[[list[str]], np.ndarray] | None = None,
 ) -> None:
     """Train on all but the sentences of `fold`, from scratch or on from the tagger in `start`.
 
     `encoder` is the folder of the encoder behind the stored states, or of the one to fine-tune.
-    `embed` gives vectors, `training.hidden` wide at most, for the characters to start from.
     """
     seed = random.Random(f"{seed} {name} {fold}").getrandbits(32)
     torch.manual_seed(seed)
@@ -95,9 +93,6 @@ def train_tagger(
     )
     if start:
         load_model(network, start / "weights.safetensors")
-    elif embed and network.characters and vocabulary:
-        vectors = torch.from_numpy(embed(vocabulary))
-        network.characters.weight.data[1:, : vectors.shape[1]] = vectors
     network.to(device)
 
     def batches(shuffler: random.Random) -> list[list[tuple[int, int]]]:
