@@ -13,8 +13,9 @@ knowledge:  # each optional
 
 # A sample of the text that the model will meet. Each is optional.
 # adapt:
-#   labelled: 300-queries.conll
-#   unlabelled: example/queries.txt
+#   labelled: 300-queries.conll  # a few hundred sentences
+#   labelled_types: [PER, LOC]  # the types that they cover; by default, those that occur
+#   unlabelled: example/queries.txt  # a text a line
 
 # CCKS 2019 files. Each name but kb and train gives results/<name>_links.jsonl.
 linking:

@@ -10,7 +10,7 @@ import numpy as np
 from duanwen.encoder.states import Encoder
 from duanwen.runtime import open_session, thread_count
 from duanwen.tagger.decoding import crf_spans, pointer_spans, scheme
-from duanwen.tagger.inputs import Analysis, character_ids
+from duanwen.tagger.inputs import Analysis, Characters
 from duanwen.tagger.saved import TaggerInfo
 from duanwen.tagger.vote import Votes
 from duanwen.text.units import equal_length_batches
@@ -29,12 +29,13 @@ class _Group:
         infos = [TaggerInfo.read(folder) for folder in folders]
         self.info = infos[0]
         self.own_encoder = folders[0] / "encoder"
+        self._characters = Characters(self.info.characters)
         self._transitions = np.array([info.transitions for info in infos])
         self._sessions = [open_session(folder / "tagger.onnx", threads=1) for folder in folders]
 
     def propose(self, analysis: Analysis, states: np.ndarray | None) -> _Proposals:
         arrays = [*([] if states is None else [states]), analysis.features(self.info.inputs)]
-        characters = character_ids(analysis.texts, self.info.characters) if self.info.characters else None
+        characters = self._characters.ids(analysis.texts) if "characters" in self.info.inputs else None
 
         def run(batch: list[int]) -> _Proposals:
             units = analysis.offsets[batch, None] + np.arange(len(analysis.texts[batch[0]]))

@@ -161,7 +161,10 @@ _FEATURES: dict[Input, Callable[[Analysis], np.ndarray]] = {
 }
 
 
-def character_ids(texts: Sequence[Text], vocabulary: Sequence[str]) -> np.ndarray:
-    """Each unit's place in the vocabulary, from 1; 0 stands for all others."""
-    ids = {key: number for number, key in enumerate(vocabulary, 1)}
-    return np.array([ids.get(key, 0) for text in texts for key in text.keys], np.int64)
+class Characters:
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._ids = {key: number for number, key in enumerate(vocabulary, 1)}
+
+    def ids(self, texts: Sequence[Text]) -> np.ndarray:
+        """Each unit's place in the vocabulary, from 1; 0 stands for all others."""
+        return np.array([self._ids.get(key, 0) for text in texts for key in text.keys], np.int64)

@@ -18,7 +18,7 @@ from duanwen.devices import best_device, export_onnx
 from duanwen.encoder.pieces import EncoderInfo
 from duanwen.files import StrPath, atomic
 from duanwen.runtime import thread_count
-from duanwen.tagger.inputs import character_ids
+from duanwen.tagger.inputs import Characters
 from duanwen.tagger.network import CrfLoss, TaggerNetwork
 from duanwen.tagger.saved import TaggerInfo
 from duanwen.tagger.settings import Training, Variant
@@ -76,7 +76,7 @@ def train_tagger(
     torch.set_num_threads(thread_count())
     data = [_Prepared(part, variant, types, fold) for part in parts]
     vocabulary = TaggerInfo.read(start).characters if start else _vocabulary(data, variant)
-    characters = [character_ids(part.texts, vocabulary) for part in data]
+    characters = [Characters(vocabulary).ids(part.texts) for part in data]
     width, tuned = sum(array.shape[1] for array in data[0].arrays), None
     if encoder and training.fine_tune:
         from duanwen.encoder.network import EncoderNetwork
