@@ -10,11 +10,10 @@ import tempfile
 from pathlib import Path
 
 import duanwen
-from duanwen.corpus.conll import read_conll
 from duanwen.encoder.pieces import EncoderInfo
 from duanwen.encoder.prepare import prepare_encoder
 from duanwen.encoder.settings import EncoderSettings
-from duanwen.evaluation.scoring import compare_types, items_of
+from duanwen.model.card import score_model
 
 
 def unquantised(model: Path, copy: Path) -> Path:
@@ -43,12 +42,7 @@ def main() -> None:
         ):
             model = duanwen.load(folder)
             for path in arguments.files:
-                blocks = list(read_conll(path))
-                found = model.predict(block.text for block in blocks)
-                predicted = (
-                    map(block.to_tokens, entities) for block, entities in zip(blocks, found, strict=True)
-                )
-                scores = compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))
+                scores = score_model(model, path)
                 print(
                     f"{folder.name} {path.stem}: macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}",
                     flush=True,

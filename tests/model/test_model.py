@@ -132,8 +132,8 @@ def test_a_moved_folder_loads_without_snakemake_or_torch(folder, model, tmp_path
     assert printed == f"{len(model.predict([QUERY])[0])} set()\n"
 
 
-def test_the_card_has_the_data_settings_and_scores(finished_run):
-    card = (finished_run.results / "model/README.md").read_text("utf-8")
+def test_the_card_has_the_data_settings_and_scores(finished_run, folder):
+    card = (folder / "README.md").read_text("utf-8")
     assert "`PER`" in card and '"folds": 2' in card and "| dev |" in card
     assert str(finished_run.config["encoder"]["name"]) not in card
 

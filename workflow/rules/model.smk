@@ -1,6 +1,7 @@
 """The model folders: the whole system, and a student that it teaches."""
 
 MODEL_TARGETS = ["results/model", *(["results/model-fast"] if settings.data else [])]
+CARD_SETTINGS = settings.model_dump(mode="json", exclude={"cluster", "downloads"})
 STUDENT = {
     "taggers": ["results/recognition/student/tagger"],
     "memory": "results/recognition/student/memory",
@@ -26,7 +27,8 @@ rule model:
         runtime=minutes(10, per_input_mb=0.002),
     params:
         stage=stage("model"),
-        settings=settings.model_dump(mode="json", exclude={"cluster", "downloads"}),
+        settings=CARD_SETTINGS,
+        names=LABELLED,
     script:
         "../scripts/write_model.py"
 
@@ -59,14 +61,27 @@ if settings.data:
         script:
             "../scripts/distil.py"
 
-    use rule model as fast_model with:
+    rule fast_model:
         input:
             **{f"recognition_{part}": paths for part, paths in STUDENT.items()},
             **({"wikidata": "results/linking/wikidata"} if settings.knowledge.wikidata else {}),
             recognition_matcher="results/recognition/index",
             sentences=["results/recognition/train/sentences.parquet"],
-            scores=[],
+            gold=[SETS[name] for name in LABELLED],
         output:
             model=directory("results/model-fast"),
         log:
             "results/logs/model-fast.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            mem_mb=memory(2000, per_input_mb=10),
+            runtime=minutes(10, per_input_mb=0.05),
+        params:
+            stage=stage("model"),
+            settings=CARD_SETTINGS,
+            names=LABELLED,
+        script:
+            "../scripts/write_fast_model.py"

@@ -1,10 +1,13 @@
+from duanwen.evaluation.recognition import read_scores
 from duanwen.jobs import job
 from duanwen.model.card import model_card
 from duanwen.model.folder import write_model
 
 with job(snakemake):
-    inputs = dict(snakemake.input)
-    card = model_card(
-        snakemake.params.settings, sentences=inputs.pop("sentences"), scores=inputs.pop("scores")
-    )
-    write_model(inputs, snakemake.output.model, root="results", card=card)
+    parts, params = dict(snakemake.input), snakemake.params
+    scores = {
+        name: read_scores(path).final for name, path in zip(params.names, parts.pop("scores"), strict=True)
+    }
+    summary = "Finds entities in short text: taggers, a lexicon, templates and a ranker."
+    card = model_card(summary, params.settings, sentences=parts.pop("sentences"), scores=scores)
+    write_model(parts, snakemake.output.model, root="results", card=lambda _: card)

@@ -7,31 +7,47 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from duanwen import __version__
+from duanwen.corpus.conll import read_conll
 from duanwen.corpus.sentences import read_sentences
-from duanwen.evaluation.recognition import read_scores
+from duanwen.evaluation.scoring import TypedScores, compare_types, items_of
 from duanwen.files import StrPath
+from duanwen.model.model import Model
+from duanwen.text.spans import Span
 
 
 def model_card(
-    settings: Mapping[str, Any], *, sentences: Sequence[StrPath], scores: Sequence[StrPath], note: str = ""
+    summary: str,
+    settings: Mapping[str, Any],
+    *,
+    sentences: Sequence[StrPath],
+    scores: Mapping[str, TypedScores],
 ) -> str:
-    """`sentences` are `{task}/train/sentences.parquet`, and `scores` are `{name}_scores.json`."""
-    lines = [
+    """`sentences` are each task's `{task}/train/sentences.parquet`."""
+    rows = [
+        [name, f"{s.micro.gold:,}", f"{s.macro_f1:.3f}", f"{s.micro.f1:.3f}"] for name, s in scores.items()
+    ]
+    sections = [
         "# A duanwen model",
-        f"Finds entities in short text. Written by duanwen {__version__}. {note}".strip(),
+        f"{summary} Written by duanwen {__version__}.",
         '```python\nimport duanwen\n\nduanwen.load("this/folder").predict(["周杰伦的稻香"])\n```',
         "## Training data",
         _table(["Task", "Sentences", "Labels"], map(_describe, sentences)),
         "The folder holds names and templates from this data, and the names of the lexicon. "
         "Their licences, and the encoder's, apply to it.",
-    ]
-    if scores:
-        lines += ["## Scores", _table(["File", "Sentences", "Macro F1", "Micro F1"], map(_scored, scores))]
-    lines += [
+        *(["## Scores", _table(["File", "Entities", "Macro F1", "Micro F1"], rows)] if rows else []),
         "## Settings",
         f"```json\n{json.dumps(_without_folders(settings), indent=2, ensure_ascii=False)}\n```",
     ]
-    return "\n\n".join(lines) + "\n"
+    return "\n\n".join(sections) + "\n"
+
+
+def score_model(model: Model, path: StrPath, encoding: str = "utf-8") -> TypedScores:
+    blocks = list(read_conll(path, encoding))
+    found = zip(blocks, model.predict(block.text for block in blocks), strict=True)
+    predicted = (
+        [block.to_tokens(Span(e.start, e.end, e.type)) for e in entities] for block, entities in found
+    )
+    return compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))
 
 
 def _describe(path: StrPath) -> list[str]:
@@ -39,12 +55,6 @@ def _describe(path: StrPath) -> list[str]:
     labels = Counter(span.type for sentence in sentences for span in sentence.spans)
     listed = ", ".join(f"`{kind}` {count:,}" for kind, count in sorted(labels.items()))
     return [Path(path).parts[-3], f"{len(sentences):,}", listed]
-
-
-def _scored(path: StrPath) -> list[str]:
-    scores = read_scores(path)
-    name = Path(path).name.removesuffix("_scores.json")
-    return [name, f"{scores.sentences:,}", f"{scores.final.macro_f1:.3f}", f"{scores.final.micro.f1:.3f}"]
 
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +35,12 @@ class Manifest(_Versioned):
 
 
 def write_model(
-    parts: Mapping[str, str | Sequence[str]], folder: StrPath, *, root: StrPath, card: str
+    parts: Mapping[str, str | Sequence[str]], folder: StrPath, *, root: StrPath, card: Callable[[Path], str]
 ) -> None:
-    """Copy files and folders from under `root`. A recogniser's parts are named `{task}_{part}`."""
+    """Copy files and folders from under `root`. A recogniser's parts are named `{task}_{part}`.
+
+    `card` is given the otherwise finished folder, and returns its README.
+    """
 
     def relative(path: str) -> str:
         return Path(path).relative_to(root).as_posix()
@@ -68,7 +71,7 @@ def write_model(
             files={file.relative_to(scratch).as_posix(): _checksum(file) for file in _needed(scratch)},
         )
         (scratch / _MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        (scratch / "README.md").write_text(card, encoding="utf-8")
+        (scratch / "README.md").write_text(card(scratch), encoding="utf-8")
 
 
 def read_manifest(folder: Path) -> Manifest:
