@@ -75,7 +75,8 @@ def test_only_the_affected_rules_run_again(finished_run, tmp_path):
     run = finished_run.copy(tmp_path / "run")
     assert rules_to_run(run) == set()
     run.config["ranker"] = {"threshold": 0.7}
-    assert rules_to_run(run, "results/test_preds.conll") == {"ranker", "entities", "predictions"}
+    assert rules_to_run(run, "results/test_preds.conll") == {"entities", "predictions"}
+    assert not rules_to_run(run) & {"tagger", "ranker", "distil"}
     del run.config["ranker"]
     run.config["data"]["test"] = "example/dev.conll"
     assert rules_to_run(run, "results/test_preds.conll") == {"read_texts", "vote", "entities", "predictions"}

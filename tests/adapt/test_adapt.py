@@ -38,6 +38,15 @@ def test_types_that_do_not_fit_are_refused(kind, stated, message):
         domain.covered_types([Sentence("甲", (Span(0, 1, kind),))], stated, ["LOC", "PER"])
 
 
+def test_guesses_give_way_to_the_labels():
+    labelled = [Sentence("去厨房", (Span(1, 3, "LOC"),))]
+    guessed = [Sentence("去廚房"), Sentence("厨房的灯", (Span(0, 2, "CW"), Span(3, 4, "PROD")))]
+    unknown = Span(0, 2, "CW"), Span(0, 2, "LOC")
+    assert domain.reconciled(guessed, labelled) == [
+        Sentence("厨房的灯", (Span(3, 4, "PROD"),), unknown=unknown)
+    ]
+
+
 def test_a_large_log_is_sampled_throughout(tmp_path, monkeypatch):
     monkeypatch.setattr(domain, "MAX_UNLABELLED", 50)
     (tmp_path / "log").write_text("".join(f"{number}\n \n" for number in range(1000)))

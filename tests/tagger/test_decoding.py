@@ -35,8 +35,13 @@ def test_span_probabilities_agree_with_summing_over_every_sequence(decoder):
     expected = Counter()
     for path, probability in sequences(emissions, transitions):
         for start, end, kind in tags_to_spans([NAMES[decoder][tag] for tag in path]):
-            expected[0, start, end, int(kind)] += probability
-    spans, probabilities = crf_spans(emissions[None], transitions[None], tags)
+            expected[3, start, end, int(kind)] += probability
+    # The sequence is the last of two from the second of two taggers.
+    others = rng.normal(size=(3, *emissions.shape))
+    spans, probabilities = crf_spans(
+        np.array([*others, emissions]), np.array([transitions * 2, transitions]), tags
+    )
+    spans, probabilities = spans.take(spans.sentence == 3), probabilities[spans.sentence == 3]
     likely = {span: value for span, value in expected.items() if value >= MIN_PROBABILITY}
     assert dict(zip(spans.rows(), probabilities, strict=True)) == pytest.approx(likely)
 

@@ -46,7 +46,9 @@ if settings.adapt.paths():
             runtime=minutes(30, per_input_mb=0.01),
         params:
             stage=stage("adapt"),
-            recipe=RECIPES["recognition"].model_dump(include={"taggers", "templates"}),
+            recipe=RECIPES["recognition"].model_dump(
+                include={"taggers", "templates"}, exclude={"templates": {"from_predicted_text"}}
+            ),
             labelled_types=settings.adapt.labelled_types,
             seed=settings.seed,
         script:

@@ -2,6 +2,7 @@
 
 MODEL_TARGETS = ["results/model", *(["results/model-fast"] if settings.data else [])]
 CARD_SETTINGS = settings.model_dump(mode="json", exclude={"cluster", "downloads"})
+THRESHOLDS = {task: recipe.ranker.threshold for task, recipe in RECIPES.items()}
 STUDENT = {
     "taggers": ["results/recognition/student/tagger"],
     "memory": "results/recognition/student/memory",
@@ -29,6 +30,7 @@ rule model:
         stage=stage("model"),
         settings=CARD_SETTINGS,
         names=LABELLED,
+        thresholds=THRESHOLDS,
     script:
         "../scripts/write_model.py"
 
@@ -64,9 +66,10 @@ if settings.data:
     rule fast_model:
         input:
             **{f"recognition_{part}": paths for part, paths in STUDENT.items()},
-            **({"wikidata": "results/linking/wikidata"} if settings.knowledge.wikidata else {}),
+            **({"wikidata": "results/linking/wikidata"} if settings.knowledge.wikidata and not settings.linking else {}),
             recognition_matcher="results/recognition/index",
             sentences=["results/recognition/train/sentences.parquet"],
+            scores=expand("results/{name}_scores.json", name=LABELLED),
             gold=[SETS[name] for name in LABELLED],
         output:
             model=directory("results/model-fast"),
@@ -83,5 +86,6 @@ if settings.data:
             stage=stage("model"),
             settings=CARD_SETTINGS,
             names=LABELLED,
+            thresholds=THRESHOLDS,
         script:
             "../scripts/write_fast_model.py"

@@ -26,6 +26,7 @@ rule vote:
         runtime=minutes(30 * settings.cluster.shard_megabytes, per_input_mb=0.005),
     params:
         stage=stage("vote"),
+        variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
     script:
         "../scripts/vote.py"
 
@@ -50,6 +51,7 @@ rule entities:
         stage=stage("predict"),
         templates=lambda wildcards: recipe_of(wildcards).templates.model_dump(),
         variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
+        threshold=lambda wildcards: recipe_of(wildcards).ranker.threshold,
     script:
         "../scripts/entities.py"
 

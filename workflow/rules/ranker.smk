@@ -40,7 +40,7 @@ rule ranker:
         runtime=minutes(15, per_input_mb=0.5),
     params:
         stage=stage("ranker"),
-        ranker=lambda wildcards: recipe_of(wildcards).ranker.model_dump(),
+        ranker=lambda wildcards: recipe_of(wildcards).ranker.model_dump(exclude={"threshold"}),
         type_map=lambda wildcards: type_map_of(wildcards.task),
         seed=settings.seed,
     script:

@@ -128,5 +128,6 @@ rule vote_held_out:
         runtime=minutes(20, per_input_mb=0.005),
     params:
         stage=stage("vote"),
+        variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
     script:
         "../scripts/vote_held_out.py"

@@ -15,5 +15,6 @@ with job(snakemake):
         Judge(Parts.of(dict(snakemake.input)), templates),
         snakemake.output.entities,
         variants=snakemake.params.variants,
+        threshold=snakemake.params.threshold,
         facts={"also_in": overlaps(strings, snakemake.input.seen)},
     )

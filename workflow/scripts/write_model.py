@@ -5,9 +5,9 @@ from duanwen.model.folder import write_model
 
 with job(snakemake):
     parts, params = dict(snakemake.input), snakemake.params
-    scores = {
-        name: read_scores(path).final for name, path in zip(params.names, parts.pop("scores"), strict=True)
-    }
+    scores = dict(zip(params.names, map(read_scores, parts.pop("scores")), strict=True))
     summary = "Finds entities in short text: taggers, a lexicon, templates and a ranker."
     card = model_card(summary, params.settings, sentences=parts.pop("sentences"), scores=scores)
-    write_model(parts, snakemake.output.model, root="results", card=lambda _: card)
+    write_model(
+        parts, snakemake.output.model, root="results", thresholds=params.thresholds, card=lambda _: card
+    )

@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 from zlib import crc32
 
 from duanwen.adapt.pseudo_labels import Guesses
@@ -10,13 +11,14 @@ from duanwen.corpus.sentences import Sentence
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath, read_lines
 from duanwen.fragments.swap import names_by_type, swap_names
+from duanwen.lexicon.names import NameSet
 from duanwen.text.folding import fold
 from duanwen.text.spans import Span
-from duanwen.text.units import MAX_CHARACTERS
+from duanwen.text.units import MAX_CHARACTERS, Text
 
 logger = logging.getLogger(__name__)
 
-MAX_UNLABELLED = 10_000
+MAX_UNLABELLED, _MAX_UNLABELLED_CHARACTERS = 10_000, 300_000
 # Guesses over the first become labels, and those between the two are left unknown.
 SURE, POSSIBLE = 0.6, 0.05
 _MADE_EXAMPLES, _MAX_COPIES = 4000, 12
@@ -39,6 +41,9 @@ def read_unlabelled(path: StrPath, encoding: str, seed: int) -> list[Sentence]:
                 sample[place] = line
     if not sample:
         raise DuanwenError(f"{path}, under adapt.unlabelled, has no text.")
+    rng.shuffle(sample)
+    totals = accumulate(map(len, sample))
+    sample = [line for line, total in zip(sample, totals, strict=True) if total <= _MAX_UNLABELLED_CHARACTERS]
     logger.info("Using %d of the %d texts in %s", len(sample), seen, path)
     return [Sentence(line) for line in dict.fromkeys(sample)]
 
@@ -79,6 +84,21 @@ def completed(labelled: Sequence[Sentence], guesses: Guesses, covered: Collectio
         )
         for sentence, guess in zip(labelled, guesses.sentences(sure=SURE, possible=POSSIBLE), strict=True)
     ]
+
+
+def reconciled(guessed: Sequence[Sentence], labelled: Sequence[Sentence]) -> list[Sentence]:
+    """Guesses must not contradict the labels: labelled texts go, and a labelled name may be an entity."""
+    known = {fold(sentence.text) for sentence in labelled}
+    kept = [sentence for sentence in guessed if fold(sentence.text) not in known]
+    types = {fold(s.text[span.start : span.end]): span.type for s in labelled for span in s.spans}
+    texts, kinds = [Text(sentence.text) for sentence in kept], list(types.values())
+    found, values = NameSet.build(list(types)).find(texts)
+    for number, start, end, value in found._replace(type=values).rows():
+        span, sentence = Span(*texts[number].to_characters(start, end), kinds[value]), kept[number]
+        rivals = [other for other in sentence.spans if other[:2] == span[:2] and other.type != span.type]
+        spans = tuple(other for other in sentence.spans if other not in rivals)
+        kept[number] = sentence._replace(spans=spans, unknown=(*sentence.unknown, *rivals, span))
+    return kept
 
 
 def with_folds(sentences: Sequence[Sentence], folds: int) -> list[Sentence]:

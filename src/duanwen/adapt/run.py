@@ -55,9 +55,8 @@ def adapt(
     shifts = estimated_shifts(
         guesses.spans.type, guesses.confidence, np.array([trained[t] for t in judge.types])
     )
-    guessed = domain.with_folds(
-        guesses.sentences(sure=domain.SURE, possible=domain.POSSIBLE, shifts=shifts), folds
-    )
+    guessed = guesses.sentences(sure=domain.SURE, possible=domain.POSSIBLE, shifts=shifts)
+    guessed = domain.with_folds(domain.reconciled(guessed, labelled), folds)
 
     rng = random.Random(seed)
     examples = [*known, *guessed]

@@ -97,7 +97,7 @@ def read_conll(path: StrPath, encoding: str = "utf-8", *, tags_alone: bool = Fal
             first = (1, True)
         first = first or (len(columns), len(columns) > 1 and columns[-1] != _NO_TAG)
         tag = columns[-1] if len(columns) > 1 or tags_alone else _NO_TAG
-        size += len(columns[0]) + 1
+        size += len(columns[0]) + (ALPHANUMERIC.search(columns[0]) is not None)
         if problem := _problem(len(columns), tag, size, *first):
             raise DuanwenError(f"{path}, line {number}: {line[:60]!r} {problem}")
         if not block.rows:

@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow.compute as pc
@@ -23,10 +24,9 @@ from duanwen.ranker.memory import Memory
 from duanwen.ranker.ranker import RankerInfo, SystemInfo
 from duanwen.ranker.systems import FINAL
 from duanwen.recogniser import Judge, Parts, Voter
-from duanwen.tagger.examples import analyse
+from duanwen.tagger.examples import store_inputs
 from duanwen.tagger.settings import Training, Variant
 from duanwen.tagger.train import Examples, train_tagger
-from duanwen.text.chunks import chunks
 
 logger = logging.getLogger(__name__)
 
@@ -71,26 +71,26 @@ def distil(
     copies = with_other_names(taught[: len(domain)], made, rng)
     lessons = [*examples, *made, *taught, *copies]
     logger.info("%d examples, of which the full model labelled %d", len(lessons), len(taught))
-    inputs = [
-        analyse(lessons[part], voter.lexicon).features(STUDENT.inputs)
-        for part in chunks([s.text for s in lessons])
-    ]
-    train_tagger(
-        [Examples(lessons, [np.concatenate(inputs)])],
-        student.taggers[0],
-        name="student",
-        variant=STUDENT,
-        fold=_NO_FOLD,
-        types=judge.types,
-        training=Training(
-            hidden=settings.hidden,
-            epochs=settings.epochs or (_EPOCHS if len(lessons) > _MANY_EXAMPLES else None),
-            dropout=0.1,
-            batch_size=64,
-            learning_rate=6e-3,
-        ),
-        seed=seed,
-    )
+    student.ranker.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=student.ranker.parent) as scratch_folder:
+        inputs = Path(scratch_folder, "inputs.npy")
+        store_inputs(lessons, STUDENT.inputs, voter.lexicon, None, inputs)
+        train_tagger(
+            [Examples(lessons, [np.load(inputs, mmap_mode="r")])],
+            student.taggers[0],
+            name="student",
+            variant=STUDENT,
+            fold=_NO_FOLD,
+            types=judge.types,
+            training=Training(
+                hidden=settings.hidden,
+                epochs=settings.epochs or (_EPOCHS if len(lessons) > _MANY_EXAMPLES else None),
+                dropout=0.1,
+                batch_size=64,
+                learning_rate=6e-3,
+            ),
+            seed=seed,
+        )
     Memory(NameSet.build([]), np.zeros((0, len(judge.types) + 1), np.float32)).save(student.memory)
     with atomic(student.ranker) as scratch:
         scratch.mkdir()

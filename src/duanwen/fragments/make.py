@@ -5,6 +5,7 @@ unlabelled. A fragment is short and unpunctuated, may hold no entity, has each t
 leaves out every word that might be an unlabelled name.
 """
 
+import logging
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ from duanwen.text.folding import fold, simplify
 from duanwen.text.spans import Span
 from duanwen.text.units import ALPHANUMERIC
 from duanwen.text.words import is_common_word, is_personal_name
+
+logger = logging.getLogger(__name__)
 
 _CONTEXT_WORDS = 4
 # The share of examples that are whole sentences with other names, and not fragments.
@@ -47,6 +50,11 @@ def make_examples(
 
     A fragment has the fold of the sentence that it was cut from, and takes mentions from that fold only.
     """
+    label_matrix(lexicon.info.types, types_of(sentences), type_map)  # refuses a bad map before any training
+    if strays := sorted(set(type_map) - set(lexicon.info.types)):
+        logger.warning(
+            "knowledge.type_map has %s, but no name in the lexicon has that type", ", ".join(strays)
+        )
     if not settings.ratio:
         return list(sentences)
     maker = Maker(sentences, lexicon, table, type_map, random.Random(seed))

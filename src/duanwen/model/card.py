@@ -9,6 +9,7 @@ from typing import Any
 from duanwen import __version__
 from duanwen.corpus.conll import read_conll
 from duanwen.corpus.sentences import read_sentences
+from duanwen.evaluation.recognition import SetScores
 from duanwen.evaluation.scoring import TypedScores, compare_types, items_of
 from duanwen.files import StrPath
 from duanwen.model.model import Model
@@ -20,21 +21,32 @@ def model_card(
     settings: Mapping[str, Any],
     *,
     sentences: Sequence[StrPath],
-    scores: Mapping[str, TypedScores],
+    scores: Mapping[str, SetScores],
+    own: Mapping[str, TypedScores] | None = None,
 ) -> str:
-    """`sentences` are each task's `{task}/train/sentences.parquet`."""
-    rows = [
-        [name, f"{s.micro.gold:,}", f"{s.macro_f1:.3f}", f"{s.micro.f1:.3f}"] for name, s in scores.items()
-    ]
+    """`sentences` are each task's `{task}/train/sentences.parquet`. `own` replaces the workflow's F1."""
+    rows = []
+    for name, scored in scores.items():
+        f1, shared = own[name] if own else scored.final, max(scored.also_in.values(), default=0)
+        rows.append(
+            [name, f"{scored.sentences:,}", f"{shared:,}", f"{f1.macro_f1:.3f}", f"{f1.micro.f1:.3f}"]
+        )
+    header = ["File", "Sentences", "Also learned from", "Macro F1", "Micro F1"]
+    adapted = [kind for kind in ("labelled", "unlabelled") if settings["adapt"][kind]]
     sections = [
         "# A duanwen model",
         f"{summary} Written by duanwen {__version__}.",
         '```python\nimport duanwen\n\nduanwen.load("this/folder").predict(["周杰伦的稻香"])\n```',
         "## Training data",
         _table(["Task", "Sentences", "Labels"], map(_describe, sentences)),
+        *(
+            [f"It was then adapted to {' and '.join(adapted)} text from the target domain."]
+            if adapted
+            else []
+        ),
         "The folder holds names and templates from this data, and the names of the lexicon. "
         "Their licences, and the encoder's, apply to it.",
-        *(["## Scores", _table(["File", "Entities", "Macro F1", "Micro F1"], rows)] if rows else []),
+        *(["## Scores", _table(header, rows)] if rows else []),
         "## Settings",
         f"```json\n{json.dumps(_without_folders(settings), indent=2, ensure_ascii=False)}\n```",
     ]

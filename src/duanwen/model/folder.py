@@ -28,6 +28,8 @@ class Manifest(_Versioned):
     written_by: str
     recognisers: dict[str, dict[str, str | list[str]]]
     """The parts of each task's recogniser. See `recogniser.Parts`."""
+    thresholds: dict[str, float | None]
+    """The config's threshold for each task. Where it had none, the ranker's own holds."""
     linker: str | None
     wikidata: str | None
     files: dict[str, str]
@@ -35,7 +37,12 @@ class Manifest(_Versioned):
 
 
 def write_model(
-    parts: Mapping[str, str | Sequence[str]], folder: StrPath, *, root: StrPath, card: Callable[[Path], str]
+    parts: Mapping[str, str | Sequence[str]],
+    folder: StrPath,
+    *,
+    root: StrPath,
+    thresholds: Mapping[str, float | None],
+    card: Callable[[Path], str],
 ) -> None:
     """Copy files and folders from under `root`. A recogniser's parts are named `{task}_{part}`.
 
@@ -66,6 +73,7 @@ def write_model(
             FORMAT_VERSION,
             written_by=f"duanwen {__version__}",
             recognisers={task: recogniser for task, recogniser in by_task.items() if recogniser},
+            thresholds=dict(thresholds),
             linker=named.get("linker"),
             wikidata=named.get("wikidata"),
             files={file.relative_to(scratch).as_posix(): _checksum(file) for file in _needed(scratch)},

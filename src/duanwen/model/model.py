@@ -67,7 +67,7 @@ class Model:
     @property
     def threshold(self) -> float:
         """The confidence that an entity of `predict` must exceed."""
-        return self._threshold_of(self._recogniser(self._task)[1])
+        return self._threshold_of(self._task)
 
     def predict(self, texts: Iterable[str]) -> list[list[Entity]]:
         """Each text's entities, left to right. No text's result depends on the others."""
@@ -84,7 +84,7 @@ class Model:
         if not self._manifest.linker and not self._manifest.wikidata:
             raise DuanwenError(
                 f"{self._folder} has nothing to link to. "
-                "Train with `linking` or `knowledge.wikidata` in the config."
+                "Train with `linking` or `knowledge.wikidata` in the config. A fast model links to Wikidata only."
             )
         strings = _checked(texts)
         given = _checked_mentions(strings, mentions)
@@ -96,7 +96,7 @@ class Model:
         candidates, columns = judge.describe(analysis, votes)
         confidence = judge.ranker.confidence(columns)
         added = self._overrides.apply(analysis, candidates.spans, confidence)
-        chosen = choose(candidates.spans, confidence, self._threshold_of(judge))
+        chosen = choose(candidates.spans, confidence, self._threshold_of(task))
         found = [*added, *judge.entities(analysis, candidates, confidence, chosen)]
         entities: list[list[Entity]] = [[] for _ in strings]
         for sentence, entity in sorted(found, key=lambda pair: pair[1].start):
@@ -131,8 +131,9 @@ class Model:
             entity.kb_id, entity.link_confidence = kb_id, round(confidence, 4)
         return entities
 
-    def _threshold_of(self, judge: Judge) -> float:
-        return judge.ranker.threshold if self._threshold is None else self._threshold
+    def _threshold_of(self, task: str) -> float:
+        choices = self._threshold, self._manifest.thresholds[task], self._recogniser(task)[1].ranker.threshold
+        return next(choice for choice in choices if choice is not None)
 
     def _open(self, task: str) -> tuple[Voter, Judge]:
         parts = Parts.of(self._manifest.recognisers[task], self._folder)

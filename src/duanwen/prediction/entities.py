@@ -64,9 +64,13 @@ def write_entities(
     path: StrPath,
     *,
     variants: Sequence[str],
+    threshold: float | None,
     facts: Mapping[str, Any],
 ) -> None:
-    """`facts` joins the systems' names and the threshold in the table's metadata."""
+    """A `threshold` replaces the rankers' own. `facts` go into the table's metadata."""
+    if threshold is not None:
+        for system in judge.ranker.info.systems.values():
+            system.threshold = threshold
     alone = [name if name not in ("vote", FINAL) else f"variant {name}" for name in variants]
     systems = [*alone, "vote", *judge.ranker.info.systems]
     metadata = {"duanwen": json.dumps({"systems": systems, "threshold": judge.ranker.threshold, **facts})}

@@ -40,13 +40,16 @@ class RankerInfo(msgspec.Struct):
 class Ranker:
     def __init__(self, folder: Path) -> None:
         self.info = RankerInfo.read(folder)
-        self.threshold = self.info.systems[FINAL].threshold
         self.needs_features = self.info.systems[FINAL].booster is not None
         self._boosters = {
             name: _read_booster(folder / system.booster)
             for name, system in self.info.systems.items()
             if system.booster
         }
+
+    @property
+    def threshold(self) -> float:
+        return self.info.systems[FINAL].threshold
 
     def confidence(self, columns: Mapping[str, np.ndarray], system: str = FINAL) -> np.ndarray:
         """Each candidate's chance of being right. `columns` is laid out like the training table."""

@@ -53,13 +53,13 @@ def train_ranker(
             features, held = system.features(columns, settings.method), _take(rows, aside)
             booster = _boost(_take(rows, ~aside), held, features, settings, types, seed)
             Path(scratch, f"{number}.txt").write_text(booster.model_to_string(), encoding="utf-8")
-            threshold = _threshold(held, boosted(booster, held, features, settings.method), settings)
+            threshold = _threshold(held, boosted(booster, held, features, settings.method))
             info.systems[system.name] = SystemInfo(threshold, features, f"{number}.txt")
             gains = dict(zip(features, booster.feature_importance("gain"), strict=True))
             logger.info("%s: %d trees, threshold %.3f", system.name, booster.best_iteration, threshold)
         if FINAL not in info.systems:
             confidence = columns["votes" if settings.method == "vote" else "taggers.probability"]
-            info.systems[FINAL] = SystemInfo(_threshold(columns, confidence, settings))
+            info.systems[FINAL] = SystemInfo(_threshold(columns, confidence))
         info.write(scratch)
     with atomic(importance) as scratch:
         ranked = pd.DataFrame(gains.items(), columns=["feature", "gain"]).sort_values("gain", ascending=False)
@@ -74,9 +74,7 @@ def _spans(columns: Columns) -> Spans:
     return Spans(*(columns[name] for name in Spans._fields))
 
 
-def _threshold(columns: Columns, confidence: np.ndarray, settings: RankerSettings) -> float:
-    if settings.threshold is not None:
-        return settings.threshold
+def _threshold(columns: Columns, confidence: np.ndarray) -> float:
     return best_threshold(_spans(columns), confidence, columns["label"])
 
 

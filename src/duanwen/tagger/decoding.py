@@ -50,29 +50,32 @@ def scheme(decoder: Decoder, types: int) -> Scheme:
 def crf_spans(emissions: np.ndarray, transitions: np.ndarray, tags: Scheme) -> tuple[Spans, np.ndarray]:
     """The marginal probability of each likely span, by the forward-backward algorithm.
 
-    `emissions` is (sequences, length, tags), and `transitions` holds a matrix for each sequence, laid
-    out like `Scheme.legal`. In the result, `sentence` is the sequence.
+    `emissions` is (sequences, length, tags), with as many sequences from each tagger, one tagger after
+    another. `transitions` holds each tagger's matrix, laid out like `Scheme.legal`. In the result,
+    `sentence` is the sequence.
     """
     count, length, size = emissions.shape
     weights = np.exp((emissions - emissions.max(axis=2, keepdims=True)).clip(min=-80), dtype=np.float64)
-    moves = np.exp(transitions, dtype=np.float64)
-    steps, opening, closing = moves[:, :-1, :-1], moves[:, -1, :-1], moves[:, :-1, -1]
+    moves, tagger = np.exp(transitions, dtype=np.float64), np.arange(count) // (count // len(transitions))
+    steps, opening, closing = moves[:, :-1, :-1].copy(), moves[tagger, -1, :-1], moves[tagger, :-1, -1]
+    back = steps.transpose(0, 2, 1).copy()
+
+    def step(values: np.ndarray, matrices: np.ndarray) -> np.ndarray:
+        return (values.reshape(len(matrices), -1, size) @ matrices).reshape(values.shape)
+
     # `weights` is rescaled on the way, so that forward * backward is each tag's marginal.
     forward, backward = np.empty((2, count, length, size))
     for position in range(length):
-        arriving = (forward[:, position - 1, None] @ steps)[:, 0] if position else opening
-        mass = arriving * weights[:, position]
+        mass = (step(forward[:, position - 1], steps) if position else opening) * weights[:, position]
         total = mass.sum(axis=1, keepdims=True)
         forward[:, position] = mass / total
         weights[:, position] /= total
     backward[:, -1] = closing / (forward[:, -1] * closing).sum(axis=1, keepdims=True)
     for position in range(length - 1, 0, -1):
-        backward[:, position - 1] = (steps @ (weights[:, position] * backward[:, position])[..., None])[
-            ..., 0
-        ]
+        backward[:, position - 1] = step(weights[:, position] * backward[:, position], back)
     # What follows a span's last unit must not continue it.
     leaving = backward.copy()
-    leaving[:, :-1] = (weights * backward * tags.legal[0, :-1])[:, 1:] @ steps.transpose(0, 2, 1)
+    leaving[:, :-1] = step((weights * backward * tags.legal[0, :-1])[:, 1:], back)
 
     singles = (forward * leaving)[:, :, tags.single]
     row, start, kind = np.nonzero(singles >= MIN_PROBABILITY)
@@ -84,9 +87,9 @@ def crf_spans(emissions: np.ndarray, transitions: np.ndarray, tags: Scheme) -> t
         if not len(row):
             break
         at, last, middle = start + distance, tags.last[kind], tags.middle[kind]
-        ending = mass * steps[row, state, last] * weights[row, at, last] * leaving[row, at, last]
+        ending = mass * steps[tagger[row], state, last] * weights[row, at, last] * leaving[row, at, last]
         found.append((row, start, at + 1, kind, ending))
-        mass = mass * steps[row, state, middle] * weights[row, at, middle]
+        mass = mass * steps[tagger[row], state, middle] * weights[row, at, middle]
         alive = (mass * backward[row, at, middle] >= MIN_PROBABILITY) & (at + 1 < length)
         row, start, kind, state, mass = row[alive], start[alive], kind[alive], middle[alive], mass[alive]
     return _likely(found)

@@ -47,7 +47,7 @@ class _Group:
                 spans, probability = pointer_spans(scores)
             else:
                 tags = scheme(self.info.decoder, len(self.info.types))
-                spans, probability = crf_spans(scores, self._transitions.repeat(len(batch), axis=0), tags)
+                spans, probability = crf_spans(scores, self._transitions, tags)
             tagger, row = np.divmod(spans.sentence, len(batch))
             return spans._replace(sentence=np.array(batch)[row]).keys(), tagger, probability
 
@@ -62,7 +62,6 @@ class Ensemble:
     def __init__(self, folders: Sequence[Path]) -> None:
         """`folders` hold taggers, a variant's side by side."""
         infos = {folder: TaggerInfo.read(folder) for folder in folders}
-        self.types = infos[folders[0]].types
         self.variants = list(dict.fromkeys(info.variant for info in infos.values()))
         self.folds = len(folders) // len(self.variants)
         grouped = groupby(folders, lambda f: f if (f / "encoder").exists() else infos[f].variant)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 MAX_SPAN_UNITS = 255
-MAX_TYPES = 1023
+MAX_TYPES = 255
 _TYPE_BITS, _LENGTH_BITS, _START_BITS = 10, 8, 17
+_TYPE_MASK = (1 << _TYPE_BITS) - 1
 _START_SHIFT = _TYPE_BITS + _LENGTH_BITS
 _SENTENCE_SHIFT = _START_SHIFT + _START_BITS
 
@@ -28,7 +29,7 @@ class Spans(NamedTuple):
     def from_keys(keys: np.ndarray) -> "Spans":
         start = keys >> _START_SHIFT & (1 << _START_BITS) - 1
         length = keys >> _TYPE_BITS & MAX_SPAN_UNITS
-        return Spans(keys >> _SENTENCE_SHIFT, start, start + length, keys & MAX_TYPES)
+        return Spans(keys >> _SENTENCE_SHIFT, start, start + length, keys & _TYPE_MASK)
 
     @staticmethod
     def from_rows(rows: list[tuple[int, int, int, int]]) -> "Spans":
@@ -54,7 +55,7 @@ def sentence_key(sentence: int | np.ndarray) -> np.ndarray:
 
 
 def untyped(keys: np.ndarray) -> np.ndarray:
-    return keys & ~MAX_TYPES
+    return keys & ~_TYPE_MASK
 
 
 def locate(sorted_keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
