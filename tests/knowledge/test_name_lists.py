@@ -61,7 +61,7 @@ def test_the_encoding_is_a_setting(read, tmp_path):
         ("北京\tLOC\n周杰伦\tPER\t歌手\n", "line 2: .* Remove the other columns"),
         ("北京\tLOC\n\tPER\n", "line 2: .* is not a name"),
         ("北京\t3500\n", "line 1: '3500' is not a type"),
-        ("".join(f"{number}\t名{number}\n" for number in range(300)), "line 257: .* at most 256"),
+        ("".join(f"{number}\t名{number}\n" for number in range(300)), "line 65: .* at most 64"),
         ("PER\t周杰伦\nPER\t李白\nLOC\t北京\n", "Put the name first"),
         ("name,type\n周杰伦,PER\n北京,LOC\n", "no tab before it"),
         ("周杰伦 PER\n北京  LOC\n", "no tab before it"),

@@ -12,7 +12,7 @@ from duanwen.files import StrPath, read_lines
 
 logger = logging.getLogger(__name__)
 
-MAX_TYPES = 256
+MAX_TYPES = 64
 """A second column with more values than this holds something other than types."""
 
 _SAMPLE = 1000
