@@ -84,7 +84,8 @@ class Model:
         if not self._manifest.linker and not self._manifest.wikidata:
             raise DuanwenError(
                 f"{self._folder} has nothing to link to. "
-                "Train with `linking` or `knowledge.wikidata` in the config. A fast model links to Wikidata only."
+                "Train with `linking` or `knowledge.wikidata` in the config. "
+                "A fast model links to Wikidata only."
             )
         strings = _checked(texts)
         given = _checked_mentions(strings, mentions)
