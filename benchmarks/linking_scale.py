@@ -75,17 +75,17 @@ def index_names(work: Path) -> None:
     )
 
 
-def link(folder: Path, encoder: Path) -> None:
-    start = perf_counter()
-    linker, times = Linker(folder, lambda _: Encoder(encoder)), []
-    opened = perf_counter() - start
+def link(folders: list[Path], encoder: Path) -> None:
+    """The bases take turns at each text, so that both meet the same load."""
+    shared, times = Encoder(encoder), {folder: [] for folder in folders}
+    linkers = {folder: Linker(folder / "linker", lambda _: shared) for folder in folders}
     for document in documents(range(1, SMALL, 3)):
-        start = perf_counter()
-        linker.link([Text(document.text)], [[(0, 4)]])
-        times.append(perf_counter() - start)
-    print(
-        f"  opened in {opened * 1000:.0f} ms; {statistics.median(times) * 1000:.2f} ms a text, at the median"
-    )
+        for folder, linker in linkers.items():
+            start = perf_counter()
+            linker.link([Text(document.text)], [[(0, 4)]])
+            times[folder].append(perf_counter() - start)
+    for folder in folders:
+        print(f"  {folder.name} entities: {statistics.median(times[folder]) * 1000:.2f} ms a text (median)")
 
 
 def report(step: str, task: partial) -> None:
@@ -135,7 +135,10 @@ def main() -> None:
         report("vectors", store)
         train = partial(train_linker, documents(range(0, SMALL, 3)), work / "linker", seed=0)
         report("linker", partial(train, base=base, vectors=vectors, encoder=encoder))
-        report("linking", partial(link, work / "linker", encoder))
+    print("linking", flush=True)
+    report(
+        "both", partial(link, [arguments.work / str(size) for size in (SMALL, arguments.entities)], encoder)
+    )
 
 
 if __name__ == "__main__":
