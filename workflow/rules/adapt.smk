@@ -39,7 +39,7 @@ if settings.adapt.paths():
             "results/logs/recognition/adapt.log",
         conda:
             ENVIRONMENT
-        threads: cpus(4)
+        threads: 4
         resources:
             **GPU,
             mem_mb=memory(6000),

@@ -1,11 +1,8 @@
 """The validated config, and what the rule files share."""
 
-import json
 import math
 import os
 import sys
-
-from pydantic_core import to_jsonable_python
 
 from duanwen.config import parse_config
 from duanwen.corpus.conll import is_labelled
@@ -54,14 +51,9 @@ wildcard_constraints:
     shard=r"\d+",
 
 
-def stage(name, **values):
-    """A rule's stage version and settings, as a parameter: the rule reruns when one of them changes."""
-    return json.dumps([name, STAGE_VERSIONS[name], to_jsonable_python(values)])
-
-
-def cpus(count):
-    """Snakemake lowers this to the cores that a local run has."""
-    return count
+def stage(name):
+    """A stage's version, as a parameter: its rules run again when it changes."""
+    return f"{name} {STAGE_VERSIONS[name]}"
 
 
 def memory(base_mb, per_input_mb=0):

@@ -22,7 +22,7 @@ rule dump:
     conda:
         ENVIRONMENT
     # One core decompresses, and keeps about three others busy.
-    threads: cpus(4)
+    threads: 4
     resources:
         mem_mb=memory(2000),
         runtime=minutes(10, per_input_mb=DUMP_MINUTES_PER_MB),
@@ -66,7 +66,7 @@ rule lexicon:
         "results/logs/knowledge/lexicon.log",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         mem_mb=memory(6000, per_input_mb=4),
         runtime=minutes(15, per_input_mb=0.03),

@@ -120,7 +120,7 @@ rule entity_vectors:
         "results/logs/linking/vectors.log",
     conda:
         ENVIRONMENT
-    threads: cpus(8)
+    threads: 8
     resources:
         **GPU,
         mem_mb=memory(3000),
@@ -144,7 +144,7 @@ rule linker:
         "results/logs/linking/linker.log",
     conda:
         ENVIRONMENT
-    threads: cpus(8)
+    threads: 8
     resources:
         **GPU,
         mem_mb=memory(3000, per_input_mb=6),
@@ -170,7 +170,7 @@ rule links:
         "results/logs/linking/sets/{name}/links.log",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         **GPU,
         mem_mb=memory(3000, per_input_mb=1),
@@ -197,7 +197,7 @@ rule link_scores:
         name="|".join(LINKING_LABELLED) or "(?!)",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         **GPU,
         mem_mb=memory(3000, per_input_mb=1),

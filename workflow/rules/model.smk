@@ -51,7 +51,7 @@ if settings.data:
             "results/logs/recognition/distil.log",
         conda:
             ENVIRONMENT
-        threads: cpus(4)
+        threads: 4
         resources:
             **GPU,
             mem_mb=memory(6000, per_input_mb=2),

@@ -19,7 +19,7 @@ rule vote:
         shards=r"\d+",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         **GPU,
         mem_mb=memory(4000),
@@ -43,7 +43,7 @@ rule entities:
         "results/logs/{task}/sets/{name}/entities.log",
     conda:
         ENVIRONMENT
-    threads: cpus(2)
+    threads: 2
     resources:
         mem_mb=memory(3000, per_input_mb=2),
         runtime=minutes(20, per_input_mb=0.1),

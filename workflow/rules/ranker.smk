@@ -34,7 +34,7 @@ rule ranker:
         "results/logs/{task}/ranker.log",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         mem_mb=memory(2000, per_input_mb=60),
         runtime=minutes(15, per_input_mb=0.5),

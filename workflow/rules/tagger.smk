@@ -31,7 +31,7 @@ rule encode:
         "results/logs/{task}/encode/{key}.log",
     conda:
         ENVIRONMENT
-    threads: cpus(8)
+    threads: 8
     resources:
         **GPU,
         mem_mb=memory(3000, per_input_mb=2),
@@ -76,7 +76,7 @@ rule tagger:
     conda:
         ENVIRONMENT
     # A head trains best on one core, beside the other folds.
-    threads: lambda wildcards: cpus(4) if recipe_of(wildcards).taggers.training.fine_tune else 1
+    threads: lambda wildcards: 4 if recipe_of(wildcards).taggers.training.fine_tune else 1
     resources:
         **GPU,
         mem_mb=by_training(memory(2000, 1), memory(8000, 8)),
@@ -101,7 +101,7 @@ rule repair:
         "results/logs/{task}/repair.log",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         **GPU,
         mem_mb=memory(4000),
@@ -121,7 +121,7 @@ rule vote_held_out:
         "results/logs/{task}/vote.log",
     conda:
         ENVIRONMENT
-    threads: cpus(4)
+    threads: 4
     resources:
         **GPU,
         mem_mb=memory(4000),
