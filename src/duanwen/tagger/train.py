@@ -73,7 +73,8 @@ def train_tagger(
     seed = random.Random(f"{seed} {name} {fold}").getrandbits(32)
     torch.manual_seed(seed)
     device = best_device()
-    torch.set_num_threads(thread_count())
+    # A head's operations are too small to gain from more threads.
+    torch.set_num_threads(thread_count() if training.fine_tune else 1)
     data = [_Prepared(part, variant, types, fold) for part in parts]
     vocabulary = TaggerInfo.read(start).characters if start else _vocabulary(data, variant)
     characters = [Characters(vocabulary).ids(part.texts) for part in data]
