@@ -41,7 +41,7 @@ def test_mistakes_are_refused_by_key(sections, message):
 
 
 def test_empty_sections_take_the_defaults():
-    assert config(knowledge=None, adapt=None, taggers=None) == config()
+    assert config(knowledge=None, adapt=None, downloads=None, taggers={"training": None}) == config()
 
 
 def test_the_default_variant_reads_word_sets_when_there_are_vectors():

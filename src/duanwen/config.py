@@ -60,14 +60,6 @@ class Config(Recipe):
     encoding: str = "utf-8"
     seed: int = Field(default=0, ge=0, lt=2**31)
 
-    @field_validator(
-        "knowledge", "adapt", "distil", "cluster", "downloads", *Recipe.model_fields, mode="before"
-    )
-    @classmethod
-    def _allow_empty_sections(cls, value: Any) -> Any:
-        """YAML reads a section whose keys are all commented out as null."""
-        return {} if value is None else value
-
     @field_validator("encoding")
     @classmethod
     def _check_encoding(cls, value: str) -> str:

@@ -1,9 +1,25 @@
 """What every stage's settings have in common."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
 
 
 class Settings(BaseModel):
     """A validated, immutable section of the config that refuses unknown keys."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _allow_empty_sections(cls, values: Any) -> Any:
+        """YAML reads a section whose keys are all commented out as null."""
+        if not isinstance(values, dict):
+            return values
+        empty = [name for name, value in values.items() if value is None and name in cls.model_fields]
+        defaults = {name: cls.model_fields[name].get_default(call_default_factory=True) for name in empty}
+        return {
+            name: value
+            for name, value in values.items()
+            if not isinstance(defaults.get(name), Settings | dict)
+        }

@@ -4,8 +4,10 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 import torch
+from torchcrf import CRF
 
 from duanwen.corpus.schemes import tags_to_spans
+from duanwen.tagger.crf import UnpaddedCRF
 from duanwen.tagger.decoding import FORBIDDEN, MIN_PROBABILITY, crf_spans, pointer_spans, scheme
 from duanwen.tagger.network import CrfLoss
 from duanwen.tagger.targets import targets
@@ -44,6 +46,24 @@ def test_span_probabilities_agree_with_summing_over_every_sequence(decoder):
     spans, probabilities = spans.take(spans.sentence == 3), probabilities[spans.sentence == 3]
     likely = {span: value for span, value in expected.items() if value >= MIN_PROBABILITY}
     assert dict(zip(spans.rows(), probabilities, strict=True)) == pytest.approx(likely)
+
+
+@pytest.mark.parametrize("length", [1, 300])
+def test_the_unpadded_crf_has_the_librarys_likelihood_and_gradients(length):
+    torch.manual_seed(0)
+    reference, unpadded = CRF(5, batch_first=True), UnpaddedCRF(5, batch_first=True)
+    unpadded.load_state_dict(reference.state_dict())
+    scores, tags = (4 * torch.randn(3, length, 5)).requires_grad_(), torch.randint(5, (3, length))
+    results = []
+    for crf in (reference, unpadded):
+        likelihood = crf(scores, tags, torch.ones_like(tags, dtype=torch.bool))
+        results.append(
+            [
+                likelihood,
+                *torch.autograd.grad(likelihood, [scores, *crf.parameters()], materialize_grads=True),
+            ]
+        )
+    torch.testing.assert_close(*results, rtol=1e-3, atol=1e-2)
 
 
 def test_illegal_transitions_are_forbidden():

@@ -2,8 +2,8 @@
 
 import torch
 from torch import nn
-from torchcrf import CRF
 
+from duanwen.tagger.crf import UnpaddedCRF
 from duanwen.tagger.decoding import FORBIDDEN, scheme
 from duanwen.tagger.settings import Variant
 
@@ -41,7 +41,7 @@ class CrfLoss(nn.Module):
 
     def __init__(self, legal: torch.Tensor) -> None:
         super().__init__()
-        self.crf = CRF(len(legal) - 1, batch_first=True)
+        self.crf = UnpaddedCRF(len(legal) - 1, batch_first=True)
         self.legal: torch.Tensor
         self.register_buffer("legal", legal)
 
