@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 from time import perf_counter, sleep
 from typing import Any
@@ -66,6 +67,18 @@ def queries(
     return path
 
 
+def repeated(data: Path, path: Path, count: int) -> Path:
+    """Unlabelled queries, each with a number of its own so that no two are the same."""
+    blocks = cycle(read_conll(data / "multiconer-zh/queries.conll"))
+    if not path.exists():
+        rows = (
+            [*(row[0] for row in block.rows), str(n), "\n"]
+            for n, block in zip(range(count), blocks, strict=False)
+        )
+        path.write_text("".join(map("\n".join, rows)), "utf-8")
+    return path
+
+
 def plan(name: str, data: Path, work: Path, vectors: Path | None) -> tuple[Path, Config]:
     """A run's folder and config. Those that build on the default run share its folder."""
     shared = work / "multiconer"
@@ -81,6 +94,8 @@ def plan(name: str, data: Path, work: Path, vectors: Path | None) -> tuple[Path,
             rest = queries(data, work / "rest.conll", lambda n: n % 12 != 0)
             sets = {"other_queries": rest, "adapted_dev": data / "multiconer-zh/dev.conll"}
             return shared, multiconer(data, **sets) | {"adapt": {"labelled": twelfth}}
+        case "large":
+            return shared, multiconer(data, large=repeated(data, work / "large.conll", 150_000))
         case "variants":
             config = multiconer(data)
             config["knowledge"]["word_vectors"] = vectors
@@ -141,7 +156,7 @@ def main() -> None:
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    names = ["multiconer", "unlabelled", "labelled", "variants", "weibo", "resume", "english"]
+    names = ["multiconer", "unlabelled", "labelled", "large", "variants", "weibo", "resume", "english"]
     parser.add_argument("runs", nargs="+", choices=names)
     parser.add_argument("--vectors", type=Path, help="word2vec text, for `variants`")
     parser.add_argument("--models", action="store_true", help="also write the model folders")
@@ -155,6 +170,8 @@ def main() -> None:
         (folder / "config.json").write_text(json.dumps(config, default=str, indent=2))
         sets = {key: path for key, path in config["data"].items() if key != "train"}
         run(folder, [f"results/{next(iter(sets))}_preds.conll"], options)
+        if name == "large":
+            continue
         run(
             folder,
             [f"results/{key}_{kind}" for key in sets for kind in ("preds.conll", "scores.json")],

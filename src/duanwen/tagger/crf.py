@@ -10,7 +10,7 @@ _RANGE = 30.0
 class UnpaddedCRF(CRF):
     """The same likelihood, with a matrix product in the place of each step's log-sum-exp over tag pairs.
 
-    That is most of a head's training time otherwise. Tensors are (length, batch, ...), and masks are all true.
+    That is otherwise most of a head's training time. Tensors are (length, batch, ...), with no mask.
     """
 
     def _compute_score(self, emissions: torch.Tensor, tags: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
