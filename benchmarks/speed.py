@@ -1,6 +1,6 @@
 """Time the model folders against a plain BERT tagger, in one run, from strings in to entities out.
 
-    python benchmarks/speed.py RESULTS DATA [--scale]
+    python benchmarks/speed.py RESULTS DATA [--scale MODEL]
 
 RESULTS holds `model` and `model-fast`, and DATA is as for accuracy.py. Use a quiet machine. Needs Linux.
 """
@@ -82,22 +82,25 @@ def compare(systems: dict[str, Predict], sets: dict[str, list[str]]) -> None:
         print(f"10 characters, {name}: {1000 * median(seconds(predict, [t]) for t in ten):.1f} ms")
 
 
-def scale(results: Path, queries: list[str], sentences: list[str], folder: Path) -> None:
-    rng = random.Random(0)
+def scale(folder: Path, queries: list[str], sentences: list[str], scratch: Path) -> None:
+    """Each interface on each size of input. One that takes `tag` over 20 s goes through no other."""
+    rng, model, file = random.Random(0), duanwen.load(folder), scratch / "texts.txt"
     long = ["".join(rng.sample(sentences, 10)) for _ in range(1000)]
-    inputs = {f"{n:,} short": rng.choices(queries, k=n) for n in (1, 1000, 100_000)}
-    inputs |= {"1 long": long[:1], "1,000 long": long, "1 of 100,000 characters": ["".join(long)[:100_000]]}
-    for name in MODELS:
-        model = duanwen.load(results / name)
-        for label, texts in inputs.items():
-            file = folder / "texts.txt"
-            file.write_text("\n".join(texts) + "\n", "utf-8")
-            line = f"{name:11} {label:24} tag {command('tag', '--model', results / name, file)}"
-            if name == "model-fast" or len(texts) < 100_000:
-                line += f"; link {command('link', '--model', results / name, file)}"
-                line += f"; predict() {seconds(model.predict, texts):.3f} s"
-                line += f"; link() {seconds(model.link, texts):.3f} s"
-            print(line, flush=True)
+    inputs = {"1 short": queries[:1], "1 long": long[:1], "1,000 short": rng.choices(queries, k=1000)}
+    inputs |= {"1,000 long": long, "1 of 100,000 characters": ["".join(long)[:100_000]]}
+    inputs["100,000 short"] = rng.choices(queries, k=100_000)
+    if folder.name == "model-fast":
+        inputs["1,000,000 short"] = rng.choices(queries, k=1_000_000)
+    model.link(queries[:10])
+    for label, texts in inputs.items():
+        file.write_text("\n".join(texts) + "\n", "utf-8")
+        tagged = command("tag", "--model", folder, file)
+        print(f"{label}: tag {tagged}", end="", flush=True)
+        if float(tagged.split()[0]) <= 20:
+            print(f"; link {command('link', '--model', folder, file)}", end="")
+            print(f"; predict() {seconds(model.predict, texts):.3f} s", end="")
+            print(f"; link() {seconds(model.link, texts):.3f} s", end="")
+        print(flush=True)
 
 
 def main() -> None:
@@ -106,9 +109,7 @@ def main() -> None:
     )
     parser.add_argument("results", type=Path)
     parser.add_argument("data", type=Path)
-    parser.add_argument(
-        "--scale", action="store_true", help="instead, time each interface on inputs of each size"
-    )
+    parser.add_argument("--scale", choices=MODELS, help="instead, time each interface on each size of input")
     arguments = parser.parse_args()
     folder = arguments.data / "multiconer-zh"
     sets = {
@@ -117,7 +118,7 @@ def main() -> None:
     print(f"{len(os.sched_getaffinity(0))} cores")
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.scale:
-            return scale(arguments.results, sets["queries"], sets["dev"], Path(scratch))
+            return scale(arguments.results / arguments.scale, sets["queries"], sets["dev"], Path(scratch))
         sets["queries"] = sets["queries"][:1500]
         models = {name: duanwen.load(arguments.results / name).predict for name in MODELS}
         compare({"baseline": baseline(), **models}, sets)
