@@ -27,3 +27,12 @@ def open_session(path: Path, *, threads: int) -> "onnxruntime.InferenceSession":
     options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False  # it keeps a plan for every input shape ever seen
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def releasing_memory() -> "onnxruntime.RunOptions":
+    """A session otherwise holds on to all that its largest input took."""
+    import onnxruntime
+
+    options = onnxruntime.RunOptions()
+    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+    return options

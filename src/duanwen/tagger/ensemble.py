@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from duanwen.encoder.states import Encoder
-from duanwen.runtime import open_session, thread_count
+from duanwen.runtime import open_session, releasing_memory, thread_count
 from duanwen.tagger.decoding import crf_spans, pointer_spans, scheme
 from duanwen.tagger.inputs import Analysis, Characters
 from duanwen.tagger.saved import TaggerInfo
@@ -42,7 +42,8 @@ class _Group:
             feed = {"features": np.concatenate([array[units] for array in arrays], axis=2, dtype=np.float32)}
             if characters is not None:
                 feed["characters"] = characters[units]
-            scores = np.concatenate([session.run(None, feed)[0] for session in self._sessions])
+            options = releasing_memory() if units.size > _BATCH_UNITS else None
+            scores = np.concatenate([session.run(None, feed, options)[0] for session in self._sessions])
             if self.info.decoder == "pointer":
                 spans, probability = pointer_spans(scores)
             else:
