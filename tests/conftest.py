@@ -61,20 +61,16 @@ class Run:
     def results(self):
         return self.folder / "results"
 
-    def snakemake(self, *arguments, check=True):
-        """Run with the config as it now is, and return all that was printed."""
+    def command(self, *arguments):
+        """Write the config as it now is, and return the command that runs it."""
         self.config_file.write_text(json.dumps(self.config), "utf-8")
-        command = [
-            sys.executable,
-            "-m",
-            "snakemake",
-            "-s",
-            ROOT / "Snakefile",
-            "--configfile",
-            self.config_file,
-        ]
+        files = ["-s", ROOT / "Snakefile", "--configfile", self.config_file]
+        return [sys.executable, "-m", "snakemake", *files, *arguments]
+
+    def snakemake(self, *arguments, check=True):
+        """Run, and return all that was printed."""
         done = subprocess.run(
-            [*command, "--cores", "2", *arguments],
+            self.command("--cores", "2", *arguments),
             cwd=self.folder,
             env=os.environ | {"HF_HUB_OFFLINE": "1"},
             stdout=subprocess.PIPE,

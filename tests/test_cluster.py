@@ -1,11 +1,9 @@
 """A run gives the same predictions through SLURM, and after being killed."""
 
-import json
 import os
 import re
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -22,26 +20,12 @@ QUICK_WITHOUT_ACCOUNTING = [
 ]
 
 
-def snakemake(run, *options):
-    run.config_file.write_text(json.dumps(run.config), "utf-8")
-    return [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "-s",
-        ROOT / "Snakefile",
-        "--configfile",
-        run.config_file,
-        *options,
-    ]
-
-
 def assert_same_predictions(run, reference):
     assert (run.folder / TARGET).read_bytes() == (reference.folder / TARGET).read_bytes()
 
 
 def rules_that_ask_for_a_gpu(run):
-    command = snakemake(run, "--profile", ROOT / "slurm", "--dry-run")
+    command = run.command("--profile", ROOT / "slurm", "--dry-run")
     plan = subprocess.check_output(command, cwd=run.folder, stderr=subprocess.STDOUT, text=True)
     jobs = re.findall(r"(?s)rule (\w+):\n.*? resources: ([^\n]*)", plan)
     assert {name for name, _ in jobs} > NEURAL
@@ -62,7 +46,7 @@ def test_the_profile_lists_the_gpu_rules_and_a_setting_turns_them_off(new_run):
 @pytest.mark.skipif(not os.environ.get("DUANWEN_TEST_SLURM"), reason="needs the cluster of `.ci/slurm start`")
 def test_slurm(new_run, finished_run):
     run = new_run()
-    command = snakemake(run, "--profile", ROOT / "slurm", *QUICK_WITHOUT_ACCOUNTING, TARGET)
+    command = run.command("--profile", ROOT / "slurm", *QUICK_WITHOUT_ACCOUNTING, TARGET)
     subprocess.run(command, cwd=run.folder, check=True, timeout=600)
 
     jobs = subprocess.check_output(["scontrol", "--oneliner", "show", "jobs"], text=True).splitlines()
@@ -81,7 +65,7 @@ def test_slurm(new_run, finished_run):
 def kill_when(run, path, meanwhile=lambda: None):
     """Start the run, and once `path` appears end all its processes as a power cut would."""
     with subprocess.Popen(
-        snakemake(run, "--cores", "2", TARGET), cwd=run.folder, start_new_session=True
+        run.command("--cores", "2", TARGET), cwd=run.folder, start_new_session=True
     ) as main:
         while not any(run.results.glob(path)):
             assert main.poll() is None

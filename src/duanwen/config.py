@@ -1,7 +1,6 @@
 """The whole config, validated."""
 
 import filecmp
-import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,7 +14,7 @@ from duanwen.errors import DuanwenError
 from duanwen.knowledge.settings import Download, KnowledgeSettings, Paths
 from duanwen.linking.settings import LinkingSettings
 from duanwen.recipe import Recipe
-from duanwen.settings import Settings
+from duanwen.settings import Settings, check_set_name
 
 
 class DataSettings(Settings):
@@ -29,8 +28,7 @@ class DataSettings(Settings):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for name in self.sets:
-            if not re.fullmatch(r"[\w-]+", name):
-                raise ValueError(f"{name!r} becomes part of a file name: use only letters, digits, _ and -")
+            check_set_name(name)
         return self
 
     @property

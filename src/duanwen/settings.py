@@ -1,5 +1,6 @@
 """What every stage's settings have in common."""
 
+import re
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -23,3 +24,8 @@ class Settings(BaseModel):
             for name, value in values.items()
             if not isinstance(defaults.get(name), Settings | dict)
         }
+
+
+def check_set_name(name: str) -> None:
+    if not re.fullmatch(r"[\w-]+", name):
+        raise ValueError(f"{name!r} becomes part of a file name: use only letters, digits, _ and -")

@@ -39,7 +39,7 @@ def read_sentences(path: StrPath) -> list[Sentence]:
             tuple(Span(**span) for span in row["spans"]),
             row["fold"],
             tuple(Span(**span) for span in row["unknown"]),
-            row.get("made"),
+            row["made"],
         )
         for row in pq.read_table(path).to_pylist()
     ]

@@ -17,12 +17,12 @@ from duanwen.files import StrPath
 from duanwen.fragments.pieces import Piece, Pieces
 from duanwen.fragments.pool import PLAIN_NAME, NamePool
 from duanwen.fragments.settings import FragmentSettings
+from duanwen.fragments.swap import spaced
 from duanwen.knowledge.tables import read_table
 from duanwen.lexicon.index import Lexicon
 from duanwen.ranker.candidates import label_matrix
 from duanwen.text.folding import fold, simplify
 from duanwen.text.spans import Span
-from duanwen.text.units import ALPHANUMERIC
 from duanwen.text.words import is_common_word, is_personal_name
 
 logger = logging.getLogger(__name__)
@@ -187,9 +187,7 @@ class Maker:
 def _join(pieces: Sequence[Piece], fold_number: int, made: Literal["sentence", "fragment"]) -> Sentence:
     text, spans = "", []
     for piece in pieces:
-        if ALPHANUMERIC.match(text[-1:]) and ALPHANUMERIC.match(piece.text):
-            text += " "
+        text = spaced(text, piece.text)
         if piece.type:
-            spans.append(Span(len(text), len(text) + len(piece.text), piece.type))
-        text += piece.text
+            spans.append(Span(len(text) - len(piece.text), len(text), piece.type))
     return Sentence(text, tuple(spans), fold_number, made=made)

@@ -24,19 +24,19 @@ def swap_names(sentence: Sentence, names: Sequence[dict[str, list[str]]], rng: r
         until = span.start if span else len(sentence.text)
         if until < done:
             continue
-        text = _spaced(text, sentence.text[done:until])
+        text = spaced(text, sentence.text[done:until])
         shift = len(text) - until
         inside = (other for other in sentence.unknown if done <= other.start and other.end <= until)
         unknown += [Span(start + shift, end + shift, kind) for start, end, kind in inside]
         if span:
             lists = [by_type[span.type] for by_type in names if by_type.get(span.type)]
             name = rng.choice(rng.choice(lists)) if lists else sentence.text[span.start : span.end]
-            text = _spaced(text, name)
+            text = spaced(text, name)
             spans.append(Span(len(text) - len(name), len(text), span.type))
             done = span.end
     return Sentence(text, tuple(spans), sentence.fold, tuple(unknown), made="sentence")
 
 
-def _spaced(text: str, more: str) -> str:
+def spaced(text: str, more: str) -> str:
     """Two Latin words must not run together."""
     return f"{text} {more}" if ALPHANUMERIC.match(text[-1:]) and ALPHANUMERIC.match(more) else text + more

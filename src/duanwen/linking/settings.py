@@ -1,6 +1,5 @@
 """The `linking` section of the config."""
 
-import re
 from difflib import get_close_matches
 from typing import Any, Literal
 
@@ -8,7 +7,7 @@ from pydantic import ConfigDict, Field, PositiveInt, field_validator, model_vali
 
 from duanwen.encoder.settings import EncoderSettings
 from duanwen.recipe import Recipe
-from duanwen.settings import Settings
+from duanwen.settings import Settings, check_set_name
 
 _DETECTION_DEFAULTS = {"fragments": {"ratio": 0}, "taggers": {"folds": 5}}
 
@@ -74,8 +73,7 @@ class LinkingSettings(Settings):
                     f"Did you mean {close[0]!r}?" if close else f"Settings: {', '.join(cls.model_fields)}."
                 )
                 raise ValueError(f"{name!r} is neither a setting nor the path of a file to link. {advice}")
-            if not re.fullmatch(r"[\w-]+", str(name)):
-                raise ValueError(f"{name!r} becomes part of a file name: use only letters, digits, _ and -")
+            check_set_name(str(name))
         return values
 
     @property
