@@ -18,7 +18,6 @@ include: "workflow/rules/download.smk"
 include: "workflow/rules/knowledge.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/tagger.smk"
-include: "workflow/rules/templates.smk"
 include: "workflow/rules/ranker.smk"
 include: "workflow/rules/adapt.smk"
 include: "workflow/rules/predict.smk"
@@ -31,7 +30,4 @@ rule all:
     default_target: True
     localrule: True
     input:
-        RECOGNITION_TARGETS,
-        LINKING_TARGETS,
-        MODEL_TARGETS,
-        REPORT_TARGETS,
+        plan.targets(),

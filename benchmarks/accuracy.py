@@ -18,9 +18,9 @@ from typing import Any
 
 import psutil
 
-from duanwen.corpus.conll import Block, read_conll
 from duanwen.evaluation.recognition import read_scores
 from duanwen.evaluation.scoring import compare_types, items_of
+from duanwen.formats.conll import Block, read_conll
 
 SNAKEFILE = Path(__file__).resolve().parent.parent / "Snakefile"
 Config = dict[str, Any]

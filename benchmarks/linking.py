@@ -14,7 +14,7 @@ from pathlib import Path
 from time import perf_counter
 
 from duanwen.evaluation.scoring import Score
-from duanwen.linking.ccks import read_documents
+from duanwen.formats.ccks import read_documents
 from duanwen.linking.detection import read_detected
 from duanwen.linking.scores import read_scores, score_detection
 

@@ -21,10 +21,11 @@ from wikidata_measure import measure
 from duanwen.encoder.prepare import prepare_encoder
 from duanwen.encoder.settings import EncoderSettings
 from duanwen.encoder.states import Encoder
+from duanwen.formats.ccks import Document, Mention
+from duanwen.formats.source import Source
+from duanwen.knowledge.lexicon.compile import compile_lexicon
 from duanwen.knowledge.tables import read_table
-from duanwen.lexicon.compile import compile_lexicon
 from duanwen.linking.base import index_base
-from duanwen.linking.ccks import Document, Mention
 from duanwen.linking.detection import write_lexicon
 from duanwen.linking.linker import Linker
 from duanwen.linking.settings import DisambiguationSettings
@@ -69,7 +70,7 @@ def documents(entities: range) -> list[Document]:
 
 
 def index_names(work: Path) -> None:
-    write_lexicon(work / "kb", work / "lexicon.parquet", work / "links.parquet")
+    write_lexicon(Source(path=str(work / "kb")), work / "lexicon.parquet", work / "links.parquet")
     compile_lexicon(
         read_table(work / "lexicon.parquet"), read_table(work / "links.parquet"), work / "index", pages=1
     )
@@ -99,7 +100,7 @@ def kill_half_way(task: partial, folder: Path, size: int) -> None:
     start, done = perf_counter(), 0
     while process.is_alive() and done < size / 2:
         sleep(0.2)
-        done = sum(path.stat().st_size for path in folder.glob(".resume.*"))
+        done = sum(path.stat().st_size for path in folder.glob("checkpoint"))
     process.kill()
     process.join()
     print(f"  vectors: killed at {done / size:.0%}, after {perf_counter() - start:.1f} s", flush=True)
@@ -123,7 +124,14 @@ def main() -> None:
         generate(work / "kb", entities)
         report("base", partial(index_base, work / "kb", base))
         report("names for detection", partial(index_names, work))
-        store = partial(store_entity_vectors, base, encoder, vectors, length=arguments.length)
+        store = partial(
+            store_entity_vectors,
+            base,
+            encoder,
+            vectors,
+            length=arguments.length,
+            checkpoint=vectors.with_name("checkpoint"),
+        )
         if entities == SMALL:
             length = DisambiguationSettings().description_length
             report(

@@ -12,22 +12,23 @@ from pathlib import Path
 
 import numpy as np
 
-from duanwen.corpus.sentences import read_sentences, read_strings
+from duanwen.compute.runtime import available_cores
 from duanwen.encoder.prepare import prepare_encoder
 from duanwen.encoder.settings import EncoderSettings
 from duanwen.encoder.states import Encoder
 from duanwen.evaluation.scoring import Score
+from duanwen.formats.source import Source
+from duanwen.knowledge.lexicon.compile import compile_lexicon
+from duanwen.knowledge.lexicon.index import Lexicon
 from duanwen.knowledge.tables import page_count, read_table
 from duanwen.knowledge.vectors import filter_vectors
-from duanwen.lexicon.compile import compile_lexicon
-from duanwen.lexicon.index import Lexicon
 from duanwen.linking.detection import MENTION, read_training, write_labelled, write_lexicon
 from duanwen.linking.scores import score_detection
-from duanwen.runtime import available_cores
-from duanwen.tagger.ensemble import Ensemble
-from duanwen.tagger.inputs import Analysis, WordVectors
-from duanwen.tagger.settings import Training, Variant
-from duanwen.tagger.train import Examples, train_tagger
+from duanwen.recognition.tagger.ensemble import Ensemble
+from duanwen.recognition.tagger.inputs import Analysis, WordVectors
+from duanwen.recognition.tagger.settings import Training, Variant
+from duanwen.recognition.tagger.train import Examples, train_tagger
+from duanwen.text.sentences import read_sentences, read_strings
 from duanwen.text.units import Text
 
 INPUTS = ["characters", "segmentation", "matches", "word_vectors", "position"]
@@ -51,7 +52,7 @@ def rows(encoders: list[EncoderSettings]) -> dict[str, Variant]:
 
 def prepare(data: Path, vectors: Path, work: Path, encoders: list[EncoderSettings]) -> None:
     lexicon, links = work / "lexicon.parquet", work / "link_counts.parquet"
-    write_lexicon(data / "kb_data", lexicon, links)
+    write_lexicon(Source(path=str(data / "kb_data")), lexicon, links)
     compile_lexicon(read_table(lexicon), read_table(links), work / "index", pages=page_count(lexicon))
     for name in ("train", "test"):
         write_labelled(read_training(data / f"{name}.json"), work / f"{name}.parquet")
@@ -62,7 +63,9 @@ def prepare(data: Path, vectors: Path, work: Path, encoders: list[EncoderSetting
         prepare_encoder(encoder, work / encoder.key)
         for name in ("train", "test"):
             texts = list(map(Text, read_strings(work / f"{name}.parquet")))
-            Encoder(work / encoder.key).store(texts, work / f"{encoder.key}.{name}.npy")
+            Encoder(work / encoder.key).store(
+                [text.raw for text in texts], work / f"{encoder.key}.{name}.npy"
+            )
 
 
 def measure_row(name: str, variant: Variant, *, data: Path, work: Path, epochs: int) -> Score:

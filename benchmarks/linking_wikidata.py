@@ -9,7 +9,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from duanwen.knowledge.lexicon import Outputs, build_lexicon
+from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.settings import KnowledgeSettings
 from duanwen.knowledge.tables import read_table
 from duanwen.knowledge.wikidata import read_dump

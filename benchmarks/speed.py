@@ -17,8 +17,8 @@ from statistics import median
 from time import perf_counter
 
 import duanwen
-from duanwen.corpus.conll import read_conll
-from duanwen.corpus.schemes import tags_to_spans
+from duanwen.formats.conll import read_conll
+from duanwen.formats.schemes import tags_to_spans
 
 Predict = Callable[[Sequence[str]], object]
 MODELS = ("model", "model-fast")

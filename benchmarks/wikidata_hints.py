@@ -14,13 +14,14 @@ from tempfile import TemporaryDirectory
 import pyarrow.compute as pc
 from wikidata_measure import measure
 
-from duanwen.corpus.conll import read_labelled
+from duanwen.compute.runtime import available_cores
+from duanwen.formats.conll import read_labelled
+from duanwen.formats.source import Source
 from duanwen.knowledge import tables
-from duanwen.knowledge.lexicon import Outputs, build_lexicon
+from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.settings import CHINESE, NOT_ENTITIES, PAPER_TYPES
 from duanwen.knowledge.wikidata import read_dump
-from duanwen.runtime import available_cores
-from duanwen.text.folding import fold
+from duanwen.text.normalising import normalise
 
 
 def build(dump: Path, titles: Path, folder: str) -> None:
@@ -31,7 +32,7 @@ def build(dump: Path, titles: Path, folder: str) -> None:
         types=PAPER_TYPES,
         exclude=NOT_ENTITIES,
         entities=[entities],
-        name_lists=[titles],
+        name_lists=[Source(path=str(titles))],
         threads=available_cores(),
     )
 
@@ -40,7 +41,7 @@ def usual_types(corpus: Path) -> dict[str, str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in read_labelled(corpus):
         for span in sentence.spans:
-            counts[fold(sentence.text[span.start : span.end])][span.type] += 1
+            counts[normalise(sentence.text[span.start : span.end])][span.type] += 1
     return {name: types.most_common(1)[0][0] for name, types in counts.items()}
 
 

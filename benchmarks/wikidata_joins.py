@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 import duckdb
 from wikidata_measure import measure
 
+from duanwen.compute.runtime import available_cores
 from duanwen.knowledge import tables
-from duanwen.knowledge.lexicon import Outputs, build_lexicon
-from duanwen.runtime import available_cores
+from duanwen.knowledge.build import Outputs, build_lexicon
 
 CLASSES = 10_000
 TYPES = {kind: [f"Q{root}"] for root, kind in enumerate(["PER", "GRP", "CORP", "CW", "PROD", "LOC"], 8)}

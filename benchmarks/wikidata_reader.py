@@ -17,10 +17,10 @@ from wikidata_measure import measure
 from wikidata_reference import reference_rows
 from xopen import xopen
 
+from duanwen.compute.runtime import available_cores
 from duanwen.knowledge import tables
 from duanwen.knowledge.settings import CHINESE
 from duanwen.knowledge.wikidata import read_dump
-from duanwen.runtime import available_cores
 
 
 def make_dump(path: Path, excerpts: Path, gigabytes: float) -> float:

@@ -29,6 +29,9 @@ taggers:
 fragments:
   ratio: 0
 
+templates:
+  from_predicted_text: true
+
 ranker:
   method: paper
   boosting:

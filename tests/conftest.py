@@ -119,13 +119,15 @@ def make_lexicon(tmp_path_factory):
     import pyarrow as pa
 
     from duanwen.knowledge import tables
-    from duanwen.lexicon.compile import compile_lexicon
-    from duanwen.lexicon.index import Lexicon
-    from duanwen.text.folding import fold
+    from duanwen.knowledge.lexicon.compile import compile_lexicon
+    from duanwen.knowledge.lexicon.index import Lexicon
+    from duanwen.text.normalising import normalise
 
     def make(names, links=(), documents=0, pages=100):
         folder = tmp_path_factory.mktemp("lexicon")
-        rows = [(fold(name), name, types, [], [], ["list"], documents, 0, 0) for name, types in names.items()]
+        rows = [
+            (normalise(name), name, types, [], [], ["list"], documents, 0, 0) for name, types in names.items()
+        ]
         table = pa.table(tables.from_rows(rows, tables.LEXICON))
         tables.write_table(folder / "lexicon.parquet", tables.LEXICON, [table])
         compile_lexicon(

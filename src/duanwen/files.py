@@ -1,51 +1,27 @@
-"""Reading users' text files, and writing outputs whole or not at all."""
+"""Copying and checking files, and writing them whole or not at all."""
 
+import hashlib
 import os
 import shutil
-import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
-import regex
-from isal import isal_zlib
-from xopen import xopen
-
-from duanwen.errors import DuanwenError
+import xxhash
 
 StrPath = str | os.PathLike[str]
 
-_UNDECODED = regex.compile("[\udc80-\udcff\x00]")
-
-
-def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Stream (line number, line) from a plain or compressed file, without line ends or byte order marks."""
-    number, name = 0, "standard input" if path == "-" else path
-    try:
-        with xopen(path, "rt", encoding=encoding, errors="surrogateescape", threads=0) as lines:
-            for number, line in enumerate(lines, 1):
-                if _UNDECODED.search(line):
-                    raise UnicodeError
-                yield number, line.rstrip("\n").removeprefix("\ufeff")
-    except UnicodeError:
-        raise DuanwenError(
-            f"{name}, line {max(number, 1)}: not {encoding} text. Save the file as UTF-8, "
-            "or set `encoding` (--encoding) to what it is, such as gb18030 or utf-16."
-        ) from None
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise DuanwenError(f"Cannot read {path}: {error.strerror}.") from None
-    except (EOFError, OSError, zlib.error, isal_zlib.error) as error:  # type: ignore[misc]
-        raise DuanwenError(
-            f"{name} is cut short or damaged after line {number} ({error}). Copy or download it again."
-        ) from None
-
 
 @contextmanager
-def atomic(path: StrPath) -> Iterator[Path]:
-    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block finishes."""
+def atomic(path: StrPath, *, shared: bool = False) -> Iterator[Path]:
+    """Yield a scratch path, for a file or a folder, that becomes `path` only if the block finishes.
+
+    A `shared` path is one that several processes may write at once.
+    """
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".partial.{target.name}")
+    scratch = target.with_name(f".partial.{f'{uuid4().hex}.' if shared else ''}{target.name}")
     _remove(scratch)
     try:
         yield scratch
@@ -56,9 +32,39 @@ def atomic(path: StrPath) -> Iterator[Path]:
         _remove(scratch)
 
 
-def write_text(path: StrPath, text: str) -> None:
+@contextmanager
+def atomic_folder(path: StrPath) -> Iterator[Path]:
     with atomic(path) as scratch:
+        scratch.mkdir()
+        yield scratch
+
+
+def write_text(path: StrPath, text: str, *, shared: bool = False) -> None:
+    with atomic(path, shared=shared) as scratch:
         scratch.write_text(text, encoding="utf-8")
+
+
+def visible_files(path: Path) -> list[Path]:
+    """The file at a path, or those under it. Hidden ones are other programs' marks."""
+    if not path.is_dir():
+        return [path]
+    found = (file for file in sorted(path.rglob("*")) if file.is_file())
+    return [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
+
+
+def copy_files(source: Path, target: Path, *, without: Collection[str] = ()) -> Path:
+    """Copy a file, or the visible files of a folder, less those with some names."""
+    for file in visible_files(source):
+        if file.name not in without:
+            copy = target / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    return target
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
 
 
 def _remove(path: Path) -> None:

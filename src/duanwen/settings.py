@@ -1,9 +1,12 @@
 """What every stage's settings have in common."""
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
+
+T = TypeVar("T")
 
 
 class Settings(BaseModel):
@@ -29,3 +32,17 @@ class Settings(BaseModel):
 def check_set_name(name: str) -> None:
     if not re.fullmatch(r"[\w-]+", name):
         raise ValueError(f"{name!r} becomes part of a file name: use only letters, digits, _ and -")
+
+
+def listed(value: Any) -> Any:
+    """Where the config takes a list, one value or none will do."""
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+def find_all(value: Any, kind: type[T], place: str = "") -> Iterator[tuple[str, T]]:
+    """Each `kind` at any depth of some settings, lists and maps, with its dotted key."""
+    if isinstance(value, kind):
+        yield place, value
+    elif isinstance(value, BaseModel | dict | list | tuple):
+        for key, item in enumerate(value) if isinstance(value, list | tuple) else dict(value).items():
+            yield from find_all(item, kind, f"{place}.{key}".removeprefix("."))

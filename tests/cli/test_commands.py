@@ -15,7 +15,7 @@ import pytest
 import duanwen
 from duanwen.cli.highlight import Highlighter
 from duanwen.cli.stream import Line
-from duanwen.model.entity import Entity, Evidence
+from duanwen.recognition.entity import Entity, Evidence
 from duanwen.text.units import MAX_CHARACTERS
 
 DUANWEN = Path(sys.executable).with_name("duanwen")

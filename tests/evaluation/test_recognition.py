@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from duanwen.corpus.sentences import Sentence
 from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.recognition import read_scores, score_set, write_scores
+from duanwen.evaluation.report import errors
+from duanwen.evaluation.report.scores import write_score_pages
 from duanwen.knowledge import tables
-from duanwen.report import errors
-from duanwen.report.scores import write_score_pages
+from duanwen.text.sentences import Sentence
 from duanwen.text.spans import Span
 
 GOLD = """# id 1 domain=query

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 import pytest
 
+from duanwen.formats.source import Source
 from duanwen.knowledge import tables
-from duanwen.knowledge.lexicon import Outputs, build_lexicon
+from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.settings import CHINESE, NOT_ENTITIES, PAPER_TYPES
 from duanwen.knowledge.wikidata import read_dump
 from duanwen.knowledge.wikipedia import read_articles
@@ -77,6 +78,7 @@ def build(tmp_path):
             (tmp_path / "wiki.xml").write_text(_wiki(pages), "utf-8")
             read_articles(tmp_path / "wiki.xml", *options["articles"])
         outputs = Outputs.under(tmp_path / "知识's tables")
+        options["name_lists"] = [Source(path=str(path)) for path in options.get("name_lists", ())]
         build_lexicon(outputs, types=types, exclude=exclude, entities=entities, **options)
         lexicon, links, items, roots = (tables.read_table(path).to_pylist() for path in outputs)
         return SimpleNamespace(

@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from duanwen.errors import DuanwenError
-from duanwen.knowledge.lexicon import Outputs, build_lexicon
+from duanwen.formats.source import Source
+from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.vectors import filter_vectors, read_vectors
 
 ROWS = "iphone 13 1 2\n臺北 0.5 -1e1\n上海 3 4\n台北 9 9\n的 5 6\n稻香很好 7 8\n稻香很差 0 0\n"
@@ -13,7 +14,7 @@ ROWS = "iphone 13 1 2\n臺北 0.5 -1e1\n上海 3 4\n台北 9 9\n的 5 6\n稻香�
 def read(tmp_path):
     (tmp_path / "names.txt").write_text("iPhone13\n台北\n", "utf-8")
     outputs = Outputs.under(tmp_path)
-    build_lexicon(outputs, types={}, exclude=[], name_lists=[tmp_path / "names.txt"])
+    build_lexicon(outputs, types={}, exclude=[], name_lists=[Source(path=str(tmp_path / "names.txt"))])
 
     def run(content):
         source, output = tmp_path / "vectors.txt.gz", tmp_path / "vectors.parquet"

@@ -5,7 +5,7 @@ import pytest
 
 from duanwen.encoder.prepare import prepare_encoder
 from duanwen.encoder.settings import EncoderSettings
-from duanwen.linking.base import Base, index_base
+from duanwen.linking.base import KnowledgeBase, index_base
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +40,7 @@ def make_base(write, tmp_path):
             for number, (subject, description, *aliases) in enumerate(entities)
         ]
         index_base(write(*records, name="kb"), tmp_path / "base", **options)
-        return Base(tmp_path / "base")
+        return KnowledgeBase(tmp_path / "base")
 
     return make
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from duanwen.compute.hash_table import hash_keys
 from duanwen.errors import DuanwenError
+from duanwen.formats.ccks import Entry
 from duanwen.linking import base as module
 from duanwen.linking import vectors
 from duanwen.linking.base import describe
-from duanwen.linking.ccks import Entry
-from duanwen.linking.lookup import hash_keys
 
 APPLES = [("苹果", "一种水果"), ("苹果公司", "做手机", "蘋果", "Apple", "APPLE"), ("《苹果》", "")]
 
@@ -58,9 +58,11 @@ def interrupted(make_base, encoder, tmp_path, monkeypatch):
         firsts.append(int(rows[0]))
         return encode(base, rows, *arguments)
 
-    def store(name="vectors.npy", length=96):
+    def store(name="vectors.npy"):
         firsts.clear()
-        vectors.store_entity_vectors(tmp_path / "base", encoder, tmp_path / name, length=length)
+        vectors.store_entity_vectors(
+            tmp_path / "base", encoder, tmp_path / name, length=96, checkpoint=tmp_path / "checkpoint"
+        )
         return list(firsts)
 
     monkeypatch.setattr(vectors, "entity_vectors", spy)
@@ -72,19 +74,9 @@ def interrupted(make_base, encoder, tmp_path, monkeypatch):
 
 
 def test_indexing_resumes_to_the_same_file(interrupted, tmp_path):
-    [partial] = tmp_path.glob(".resume.*")
+    partial = tmp_path / "checkpoint"
     partial.write_bytes(partial.read_bytes()[:-50] + b"torn")
     assert interrupted() == [4, 6, 8]
     interrupted("whole.npy")
     assert (tmp_path / "vectors.npy").read_bytes() == (tmp_path / "whole.npy").read_bytes()
     assert np.load(tmp_path / "whole.npy").shape == (10, 2, 48)
-
-
-def test_indexing_starts_again_for_another_base(interrupted, make_base, tmp_path):
-    make_base(*((f"镇{number}", "") for number in range(10)))
-    assert interrupted() == [0, 2, 4, 6, 8]
-    assert not list(tmp_path.glob(".resume.*"))
-
-
-def test_indexing_starts_again_for_another_length(interrupted):
-    assert interrupted(length=8) == [0, 2, 4, 6, 8]

@@ -3,8 +3,8 @@ import pytest
 
 from duanwen.linking.candidates import propose
 from duanwen.linking.features import overlap_features, popularity_features
-from duanwen.linking.history import History
 from duanwen.linking.mentions import Mentions
+from duanwen.linking.training_links import TrainingLinks
 from duanwen.linking.vectors import mention_vectors
 from duanwen.text.units import Text
 
@@ -12,14 +12,16 @@ from duanwen.text.units import Text
 def history_of(*links):
     mentions = Mentions([Text(name) for name, _ in links], [[(0, len(name))] for name, _ in links])
     vectors = np.arange(len(links), dtype=np.float16).reshape(-1, 1, 1)
-    return History.of(mentions.keys, np.array([row for _, row in links]), vectors, np.arange(len(links)))
+    return TrainingLinks.of(
+        mentions.keys, np.array([row for _, row in links]), vectors, np.arange(len(links))
+    )
 
 
 def test_candidates_come_from_subjects_aliases_and_training(make_base):
     base = make_base(("苹果", ""), ("苹果公司", "", "蘋果"), ("周杰伦", ""))
-    history = history_of(("苹果", 1), ("苹果", 1), ("苹果", -1), ("周董", 2), ("果子", 1))
+    training_links = history_of(("苹果", 1), ("苹果", 1), ("苹果", -1), ("周董", 2), ("果子", 1))
     mentions = Mentions([Text("梨和苹果"), Text(""), Text("周董")], [[(0, 1), (2, 4)], [], [(0, 2)]])
-    candidates = propose(mentions, np.arange(3), base, history)
+    candidates = propose(mentions, np.arange(3), base, training_links)
     assert {name: column.tolist() for name, column in candidates._asdict().items()} == {
         "mention": [1, 1, 2],
         "entity": [0, 1, 2],
@@ -30,10 +32,10 @@ def test_candidates_come_from_subjects_aliases_and_training(make_base):
         "name_links": [3, 3, 1],
         "name_nils": [1, 1, 0],
     }
-    assert popularity_features(candidates, base, history)["popularity.entity_links"] == pytest.approx(
+    assert popularity_features(candidates, base, training_links)["popularity.entity_links"] == pytest.approx(
         np.log([1, 4, 2])
     )
-    assert history.vectors_of(np.arange(3)).ravel() == pytest.approx([0, (0 + 1 + 4) / 3, 3], abs=0.01)
+    assert training_links.vectors_of(np.arange(3)).ravel() == pytest.approx([0, (0 + 1 + 4) / 3, 3], abs=0.01)
 
 
 def test_overlap_is_the_share_of_content_words_in_the_description(make_base):

@@ -7,8 +7,8 @@ import pytest
 
 from duanwen.encoder.states import Encoder
 from duanwen.errors import DuanwenError
+from duanwen.formats.ccks import Document, Mention, read_documents
 from duanwen.linking.base import index_base
-from duanwen.linking.ccks import Document, Mention, read_documents
 from duanwen.linking.linker import Linker
 from duanwen.linking.scores import score_disambiguation
 from duanwen.linking.settings import DisambiguationSettings

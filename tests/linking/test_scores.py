@@ -1,10 +1,10 @@
 import pytest
 
-from duanwen.corpus.sentences import read_sentences
 from duanwen.errors import DuanwenError
-from duanwen.linking.ccks import Document, Mention
+from duanwen.formats.ccks import Document, Mention
 from duanwen.linking.detection import read_training, write_labelled
 from duanwen.linking.scores import score_detection, score_results
+from duanwen.text.sentences import read_sentences
 
 
 def text(*mentions):

@@ -4,7 +4,9 @@ import pytest
 import yaml
 from pydantic import ValidationError
 
+from duanwen.formats.source import Source
 from duanwen.linking.settings import LinkingSettings
+from duanwen.settings import find_all
 
 FILES = {"kb": "kb", "train": "train.json"}
 
@@ -18,7 +20,10 @@ def preset(name):
 def test_other_names_are_sets():
     settings = LinkingSettings(**FILES, dev="d.json", disambiguation={"popularity": "views.tsv"})
     assert settings.sets == {"dev": "d.json"}
-    assert settings.paths() == FILES | {"dev": "d.json", "disambiguation.popularity": "views.tsv"}
+    assert {key: source.path for key, source in find_all(settings, Source)} == FILES | {
+        "dev": "d.json",
+        "disambiguation.popularity": "views.tsv",
+    }
 
 
 @pytest.mark.parametrize(

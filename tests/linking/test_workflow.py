@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 import duanwen
-from duanwen.linking.ccks import read_documents
+from duanwen.formats.ccks import read_documents
 from duanwen.linking.scores import read_scores
 
 FILES = {

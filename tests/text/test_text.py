@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from duanwen import DuanwenError
-from duanwen.text.chunks import chunks, store_rows
-from duanwen.text.folding import fold
+from duanwen.compute.batches import chunks
 from duanwen.text.keys import Spans
+from duanwen.text.normalising import normalise
 from duanwen.text.spans import best_set
-from duanwen.text.units import MAX_CHARACTERS, Text
+from duanwen.text.units import MAX_CHARACTERS, Text, write_unit_rows
 from duanwen.text.words import segment
 
 
@@ -24,8 +24,8 @@ from duanwen.text.words import segment
 )
 def test_spellings_of_a_name_fold_alike(spellings, key):
     assert (
-        {fold(spelling) for spelling in spellings}
-        == {Text(spelling).folded for spelling in spellings}
+        {normalise(spelling) for spelling in spellings}
+        == {Text(spelling).normalised for spelling in spellings}
         == {key}
     )
 
@@ -75,7 +75,7 @@ def test_best_set_agrees_with_trying_every_set():
 def test_rows_are_stored_across_chunks(tmp_path):
     texts = [Text("字" * 40_000), Text(""), Text("字" * 30_000), Text("字")]
     assert list(chunks(texts)) == [slice(0, 3), slice(3, 4)]
-    store_rows(
+    write_unit_rows(
         texts, lambda part: np.full((sum(map(len, texts[part])), 2), part.start), tmp_path / "rows.npy"
     )
     assert np.load(tmp_path / "rows.npy")[:, 1].tolist() == [0] * 70_000 + [3]

@@ -1,55 +1,52 @@
 """Fit the finished recogniser to a sample of the text that it will meet."""
 
-if settings.adapt.paths():
+
+if plan.samples:
 
     rule read_adaptation:
         input:
-            **settings.adapt.paths(),
-            training="results/recognition/labelled.parquet",
+            unpack(reads("read_adaptation", training=RECOGNITION.labelled)),
         output:
-            **adaptation_texts(),
+            sample=RECOGNITION.sample,
         log:
-            "results/logs/recognition/read_adaptation.log",
+            layout.log("recognition/read_{sample}"),
+        wildcard_constraints:
+            sample=one_of(plan.samples),
         localrule: True
         priority: 10
         conda:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=memory(1000),
-            runtime=minutes(10, per_input_mb=0.02),
+            mem_mb=scaled(1000),
+            runtime=scaled(10, 0.02),
         params:
-            stage=stage("adapt"),
-            labelled_types=settings.adapt.labelled_types,
-            encoding=settings.encoding,
+            adapt=settings.adapt,
             seed=settings.seed,
         script:
             "../scripts/read_adaptation.py"
 
     rule adapt:
         input:
-            **(stored_examples("recognition") | recogniser_parts("recognition", adapted=False)),
-            **adaptation_texts(),
+            unpack(reads("adapt", examples=RECOGNITION.examples)),
         output:
-            taggers=[directory(path) for path in recogniser_parts("recognition")["taggers"]],
-            memory=directory(recogniser_parts("recognition")["memory"]),
-            templates=recogniser_parts("recognition")["templates"],
-            ranker=directory(recogniser_parts("recognition")["ranker"]),
+            **trained(plan.parts("recognition")),
         log:
-            "results/logs/recognition/adapt.log",
+            layout.log("recognition/adapt"),
         conda:
             ENVIRONMENT
         threads: 4
         resources:
-            **GPU,
-            mem_mb=memory(6000),
-            runtime=minutes(30, per_input_mb=0.01),
+            gpu=gpu(always),
+            mem_mb=scaled(6000),
+            runtime=scaled(30, 0.01),
         params:
-            stage=stage("adapt"),
-            recipe=RECIPES["recognition"].model_dump(
-                include={"taggers", "templates"}, exclude={"templates": {"from_predicted_text"}}
-            ),
+            first=plan.parts("recognition", adapted=False),
+            states=plan.states("recognition"),
+            samples=plan.samples,
             labelled_types=settings.adapt.labelled_types,
+            taggers=plan.recipes["recognition"].taggers,
+            templates=plan.templates("recognition"),
             seed=settings.seed,
         script:
             "../scripts/adapt.py"

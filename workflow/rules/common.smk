@@ -1,37 +1,25 @@
 """The validated config, and what the rule files share."""
 
-import math
 import os
 import sys
+from pathlib import Path
 
-from duanwen.config import parse_config
-from duanwen.corpus.conll import is_labelled
+from duanwen.compute.runtime import available_cores
 from duanwen.errors import DuanwenError
-from duanwen.runtime import available_cores
+from duanwen.pipeline import layout, ledger
+from duanwen.pipeline.config import parse_config
+from duanwen.pipeline.layout import MENTIONS, RECOGNITION, TASK, Task, filled
+from duanwen.pipeline.plan import Plan
+from duanwen.pipeline.resources import scaled
+from duanwen.settings import find_all
 
 try:
     settings = parse_config(config)
-    SETS = settings.data.sets if settings.data else {}
-    LABELLED = [
-        name
-        for name, path in SETS.items()
-        if os.path.exists(path) and is_labelled(path, settings.encoding) and not settings.is_trained_on(path)
-    ]
+    plan = Plan(settings)
 except DuanwenError as error:
     sys.exit(f"Error: {error}")
 
-RECIPES = settings.recipes()
-ENCODERS = {key: encoder for recipe in RECIPES.values() for key, encoder in recipe.encoders().items()}
-ENCODERS |= {encoder.key: encoder for encoder in (settings.linking.encoders() if settings.linking else [])}
 ENVIRONMENT = "../../envs/duanwen.yaml"
-GPU = {"gpu": 1} if settings.cluster.gpus else {}
-
-# Raise a stage's number when its code would write something else, and its rules run again.
-STAGE_VERSIONS = dict.fromkeys(
-    "dump articles lexicon corpus examples encoder inputs tagger vote templates candidates ranker adapt "
-    "predict linking model distil score report".split(),
-    1,
-)
 
 # LightGBM's threads otherwise spin, and are many times slower when another program takes a core.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
@@ -41,162 +29,94 @@ if workflow.is_main_process and workflow.resource_settings.nodes is None:
     if (workflow.resource_settings.cores or 0) > available_cores():
         workflow.global_resources["_cores"] = available_cores()
 
+if workflow.is_main_process:
+    ledger.start_clock()
+
+
+onsuccess:
+    for path in ledger.set_aside_outdated(plan.targets()):
+        logger.warning(f"The config no longer makes {path}. It is now under {layout.OUTDATED}.")
+
 
 wildcard_constraints:
-    task="|".join(RECIPES),
+    task="|".join(plan.recipes),
     name=r"[\w-]+",
     key=r"[A-Za-z0-9-]+",
     variant=r"\w+",
     fold=r"\d+",
     shard=r"\d+",
+    shards=r"\d+",
 
 
-def stage(name):
-    """A stage's version, as a parameter: its rules run again when it changes."""
-    return f"{name} {STAGE_VERSIONS[name]}"
+def reads(rule, **named):
+    """A rule's inputs: the `named` results, and each `Source` and `Path` in its params.
+
+    The dates of users' files are ignored. The ledger says whether a job is due, and a job that is gets an
+    input that is newer than its outputs.
+    """
+
+    def inputs(wildcards):
+        paths = {
+            name: value(wildcards) if callable(value) else filled(value, **dict(wildcards))
+            for name, value in named.items()
+        }
+        params = {name: value(wildcards) if callable(value) else value for name, value in getattr(rules, rule).params.items()}
+        results = [path for _, path in find_all(paths, Path)]
+        job = ledger.Job(rule, dict(wildcards), params, results, Path(workflow.basedir, "workflow/scripts"))
+        return {
+            **{name: value or [] for name, value in paths.items()},
+            "parts": [path for path in job.results_read() if path not in results],
+            # Snakemake would take braces for wildcards. The ledger still knows such a file.
+            "files": [ancient(path) for path in job.users_files() if "{" not in str(path)],
+            "now": ledger.NOW if workflow.is_main_process and job.is_due() else ancient(ledger.NOW),
+        }
+
+    return inputs
 
 
-def memory(base_mb, per_input_mb=0):
-    return lambda wildcards, input, attempt: attempt * math.ceil(base_mb + per_input_mb * input_mb(input))
+def recipe(wildcards):
+    return plan.recipes[wildcards.task]
 
 
-def minutes(base, per_input_mb=0):
-    return lambda wildcards, input, attempt: attempt * math.ceil(base + per_input_mb * input_mb(input))
+def variant(wildcards):
+    return recipe(wildcards).taggers.variants[wildcards.variant]
 
 
-def input_mb(paths):
-    files = [os.path.join(folder, name) for path in paths for folder, _, names in os.walk(path) for name in names]
-    return sum(os.path.getsize(path) for path in [*paths, *files] if os.path.isfile(path)) / 2**20
-
-
-def recipe_of(wildcards):
-    return RECIPES[wildcards.task]
-
-
-def type_map_of(task):
-    return settings.knowledge.type_map if task == "recognition" else {}
-
-
-def knowledge_of(task, table):
-    return f"results/{'knowledge' if task == 'recognition' else task}/{table}.parquet"
-
-
-def vectors_of(task):
-    return f"results/{task}/vectors.parquet" if RECIPES[task].taggers.needing_vectors() else []
-
-
-def frozen_encoders(task, variants=None):
-    """The keys of the shared encoders that some variants read: by default, all of them."""
-    recipe = RECIPES[task]
-    if recipe.taggers.training.fine_tune:
-        return []
-    encoders = map(recipe.encoder_of, variants or recipe.taggers.variants)
-    return list(dict.fromkeys(encoder.key for encoder in encoders if encoder))
-
-
-def taggers_of(task, variants=None, under=None):
-    taggers = RECIPES[task].taggers
-    return [
-        f"{under or f'results/{task}'}/taggers/{variant}/{fold}"
-        for variant in variants or taggers.variants
-        for fold in range(taggers.folds)
-    ]
-
-
-def stored_examples(task, variants=None):
-    """The inputs of a rule that runs taggers on their own training examples."""
-    return {
-        "examples": f"results/{task}/train/examples.parquet",
-        "states": [f"results/{task}/train/states/{key}.npy" for key in frozen_encoders(task, variants)],
-        "taggers": taggers_of(task, variants),
-        "matcher": f"results/{task}/index",
-        "vectors": vectors_of(task),
-    }
-
-
-def voter_parts(task, adapted=True):
-    """The inputs of a rule that runs a recogniser's taggers on new text."""
-    under = folder_of(task, adapted)
-    return {
-        "taggers": taggers_of(task, under=under),
-        "matcher": f"results/{task}/index",
-        "memory": f"{under}/memory",
-        "vectors": vectors_of(task),
-        "encoders": [f"results/encoders/{key}" for key in frozen_encoders(task)],
-    }
-
-
-def recogniser_parts(task, adapted=True):
-    under = folder_of(task, adapted)
-    return voter_parts(task, adapted) | {
-        "templates": f"{under}/templates.parquet",
-        "ranker": f"{under}/ranker/model",
-    }
-
-
-def folder_of(task, adapted):
-    is_adapted = adapted and task == "recognition" and settings.adapt.paths()
-    return f"results/{task}/adapted" if is_adapted else f"results/{task}"
-
-
-def shard_count(task, name):
-    path = (SETS if task == "recognition" else settings.linking.sets).get(name)
-    if path is None:
-        raise WorkflowError(f"The config names no file {name!r} to predict.")
-    if path in settings.downloads:
-        return 8  # its size is not known before it arrives
-    compression = 5 if path.endswith((".gz", ".bz2", ".xz", ".zst")) else 1
-    return max(1, math.ceil(compression * input_mb([path]) / settings.cluster.shard_megabytes))
-
-
-def variant_of(wildcards):
-    return recipe_of(wildcards).taggers.variants[wildcards.variant]
-
-
-def variant_vectors(wildcards):
-    return vectors_of(wildcards.task) if variant_of(wildcards).reads_vectors else []
-
-
-def tagger_sources(wildcards):
-    train, encoder = f"results/{wildcards.task}/train", recipe_of(wildcards).encoder_of(wildcards.variant)
-    return {
-        "examples": f"{train}/{'repaired' if variant_of(wildcards).repaired else 'examples'}.parquet",
-        "states": [f"{train}/states/{key}.npy" for key in frozen_encoders(wildcards.task, [wildcards.variant])],
-        "encoder": f"results/encoders/{encoder.key}" if encoder else [],
-    }
+def is_fine_tuned(wildcards):
+    return recipe(wildcards).taggers.training.fine_tune
 
 
 def by_training(frozen, fine_tuned):
     """A resource that depends on whether the encoder is trained too."""
-
-    def resource(wildcards, input, attempt):
-        chosen = fine_tuned if recipe_of(wildcards).taggers.training.fine_tune else frozen
-        return chosen(wildcards, input, attempt)
-
-    return resource
+    return lambda wildcards, input, attempt: (fine_tuned if is_fine_tuned(wildcards) else frozen)(wildcards, input, attempt)
 
 
-def shard_votes(wildcards):
-    count = shard_count(wildcards.task, wildcards.name)
-    folder = f"results/{wildcards.task}/sets/{wildcards.name}/votes"
-    return [f"{folder}/{shard}-of-{count}.parquet" for shard in range(count)]
+def gpu(is_used):
+    """One GPU for a job that would use it. An 8-bit encoder and trained heads run on the CPU."""
+    return lambda wildcards: 1 if settings.cluster.gpus and is_used(wildcards) else None
 
 
-def adaptation_texts():
-    return {kind: f"results/recognition/adapted/{kind}.parquet" for kind in settings.adapt.paths()}
+def always(wildcards):
+    return True
 
 
-def seen_texts(wildcards):
-    """All text that a recogniser learned from."""
-    more = adaptation_texts().values() if wildcards.task == "recognition" else []
-    return [f"results/{wildcards.task}/train/sentences.parquet", *more]
+def has_float_encoder(wildcards):
+    return any(not encoder.quantize for encoder in recipe(wildcards).encoders().values())
 
 
-def model_parts(wildcards):
-    inputs = {f"{task}_{part}": paths for task in RECIPES for part, paths in recogniser_parts(task).items()}
-    if settings.linking:
-        inputs["linker"] = "results/linking/linker"
-        inputs["linker_encoders"] = [f"results/encoders/{e.key}" for e in settings.linking.encoders()]
-    elif settings.knowledge.wikidata:
-        inputs["wikidata"] = "results/linking/wikidata"
-    return inputs
+def has_float_linker(wildcards):
+    return bool(plan.linking_encoder) and not plan.linking_encoder.quantize
+
+
+def linker_encoder(wildcards):
+    return next(iter(plan.linker_encoders().values()), None)
+
+
+def one_of(names):
+    return "|".join(names) or "(?!)"
+
+
+def trained(parts):
+    """The outputs of a rule that makes a recogniser from another."""
+    folders = {"taggers": [directory(path) for path in parts.taggers], "name_counts": directory(parts.name_counts)}
+    return folders | {"ranker": directory(parts.ranker)} | ({"templates": parts.templates} if parts.templates else {})

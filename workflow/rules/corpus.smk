@@ -1,115 +1,96 @@
-"""Labelled files become folds of training examples, and the lexicon becomes ready to match."""
+"""Labelled files become folds of training examples. They are read first, so a bad row costs no training."""
 
 
 rule read_training:
     input:
-        files=settings.data.train if settings.data else [],
+        unpack(reads("read_training")),
     output:
-        labelled="results/recognition/labelled.parquet",
+        labelled=RECOGNITION.labelled,
     log:
-        "results/logs/recognition/read_training.log",
+        layout.log("recognition/read_training"),
     localrule: True
-    # Files are read first, so that a bad row is refused before any training.
     priority: 10
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000, per_input_mb=100),
-        runtime=minutes(10, per_input_mb=0.1),
+        mem_mb=scaled(1000, 100),
+        runtime=scaled(10, 0.1),
     params:
-        stage=stage("corpus"),
-        encoding=settings.encoding,
+        train=settings.data.train if settings.data else [],
     script:
         "../scripts/read_training.py"
 
 
 rule read_texts:
     input:
-        file=lambda wildcards: SETS.get(wildcards.name, f"data.{wildcards.name} in the config"),
+        unpack(reads("read_texts")),
     output:
-        texts="results/recognition/sets/{name}/texts.parquet",
+        texts=RECOGNITION.texts,
     log:
-        "results/logs/recognition/sets/{name}/read.log",
+        layout.log("recognition/sets/{name}/read"),
+    wildcard_constraints:
+        name=one_of(plan.sets["recognition"]),
     localrule: True
     priority: 10
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000, per_input_mb=20),
-        runtime=minutes(10, per_input_mb=0.1),
+        mem_mb=scaled(1000, 20),
+        runtime=scaled(10, 0.1),
     params:
-        stage=stage("corpus"),
-        encoding=settings.encoding,
+        file=lambda wildcards: plan.sets["recognition"][wildcards.name],
     script:
         "../scripts/read_texts.py"
 
 
-rule index_lexicon:
-    input:
-        lexicon=lambda wildcards: knowledge_of(wildcards.task, "lexicon"),
-        link_counts=lambda wildcards: knowledge_of(wildcards.task, "link_counts"),
-    output:
-        matcher=directory("results/{task}/index"),
-    log:
-        "results/logs/{task}/index.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=memory(1500, per_input_mb=40),
-        runtime=minutes(10, per_input_mb=0.02),
-    params:
-        stage=stage("lexicon"),
-    script:
-        "../scripts/index_lexicon.py"
-
-
 rule examples:
     input:
-        labelled="results/{task}/labelled.parquet",
-        lexicon=lambda wildcards: knowledge_of(wildcards.task, "lexicon"),
-        matcher="results/{task}/index",
+        unpack(
+            reads(
+                "examples",
+                labelled=TASK.labelled,
+                table=lambda wildcards: Task(wildcards.task).lexicon_table,
+                lexicon=TASK.lexicon,
+            )
+        ),
     output:
-        sentences="results/{task}/train/sentences.parquet",
-        examples="results/{task}/train/examples.parquet",
-        memory=directory("results/{task}/memory"),
+        sentences=TASK.sentences,
+        examples=TASK.examples,
+        name_counts=directory(TASK.name_counts),
     log:
-        "results/logs/{task}/examples.log",
+        layout.log("{task}/examples"),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2000, per_input_mb=30),
-        runtime=minutes(15, per_input_mb=0.05),
+        mem_mb=scaled(2000, 30),
+        runtime=scaled(15, 0.05),
     params:
-        stage=stage("examples"),
-        folds=lambda wildcards: recipe_of(wildcards).taggers.folds,
-        fragments=lambda wildcards: recipe_of(wildcards).fragments.model_dump(),
-        type_map=lambda wildcards: type_map_of(wildcards.task),
+        folds=lambda wildcards: recipe(wildcards).taggers.folds,
+        fragments=lambda wildcards: recipe(wildcards).fragments,
+        type_map=lambda wildcards: plan.type_map(wildcards.task),
         seed=settings.seed,
     script:
-        "../scripts/make_examples.py"
+        "../scripts/examples.py"
 
 
-rule vectors:
+rule templates:
     input:
-        vectors=settings.knowledge.word_vectors or [],
-        lexicon=lambda wildcards: knowledge_of(wildcards.task, "lexicon"),
-        labelled="results/{task}/labelled.parquet",
+        unpack(reads("templates", sentences=TASK.sentences)),
     output:
-        vectors="results/{task}/vectors.parquet",
+        templates=TASK.templates,
     log:
-        "results/logs/{task}/vectors.log",
+        layout.log("{task}/templates"),
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(4000),
-        runtime=minutes(10, per_input_mb=0.002),
+        mem_mb=scaled(1000, 100),
+        runtime=scaled(10),
     params:
-        stage=stage("lexicon"),
-        encoding=settings.encoding,
+        templates=lambda wildcards: plan.templates(wildcards.task),
     script:
-        "../scripts/filter_vectors.py"
+        "../scripts/templates.py"

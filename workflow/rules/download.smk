@@ -1,7 +1,5 @@
 """Input files that are missing and have an address under `downloads` are fetched."""
 
-from pathlib import Path
-
 # A file that is there gets no rule. Snakemake deletes a rule's output before it reruns the rule, and no
 # changed setting or --forceall should cost the user a download of 140 GB.
 for number, (path, source) in enumerate(settings.downloads.items(), 1):
@@ -13,16 +11,16 @@ for number, (path, source) in enumerate(settings.downloads.items(), 1):
             output:
                 file=path,
             log:
-                f"results/logs/download/{number}.log",
+                layout.log(f"download/{number}"),
             # Compute nodes often have no network.
             localrule: True
             conda:
                 ENVIRONMENT
             threads: 1
             resources:
-                mem_mb=memory(500),
-                runtime=minutes(24 * 60),
+                mem_mb=scaled(500),
+                runtime=scaled(24 * 60),
             params:
-                source=source.model_dump(),
+                source=source,
             script:
                 "../scripts/download.py"

@@ -1,79 +1,125 @@
 """Dumps and name lists become the lexicon. A dump is read once, whatever is later made of it."""
 
-from hashlib import sha256
 
-# A part's table is named after its path, so that adding or reordering parts leaves the others alone.
-DUMP_PARTS = {
-    sha256(path.encode()).hexdigest()[:12]: path for path in settings.knowledge.wikidata
-}
 # Decompressing bzip2 takes far longer than parsing what comes out.
-DUMP_MINUTES_PER_MB = 0.02 if any(path.endswith(".bz2") for path in DUMP_PARTS.values()) else 0.002
+DUMP_MINUTES_PER_MB = 0.02 if any(part.path.endswith(".bz2") for part in plan.dump_parts.values()) else 0.002
 
 
 rule dump:
+    # One core decompresses, and keeps about three others busy.
     input:
-        dump=lambda wildcards: DUMP_PARTS[wildcards.part],
+        unpack(reads("dump")),
     output:
-        entities="results/knowledge/wikidata/{part}.parquet",
+        entities=layout.DUMP_PART,
     log:
-        "results/logs/knowledge/wikidata/{part}.log",
+        layout.log("knowledge/wikidata/{part}"),
     wildcard_constraints:
-        part="[0-9a-f]{12}",
+        part=one_of(plan.dump_parts),
     conda:
         ENVIRONMENT
-    # One core decompresses, and keeps about three others busy.
     threads: 4
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(10, per_input_mb=DUMP_MINUTES_PER_MB),
+        mem_mb=scaled(2000),
+        runtime=scaled(10, DUMP_MINUTES_PER_MB),
     params:
-        stage=stage("dump"),
+        dump=lambda wildcards: plan.dump_parts[wildcards.part],
         languages=settings.knowledge.languages,
     script:
-        "../scripts/read_dump.py"
+        "../scripts/dump.py"
 
 
 rule articles:
     input:
-        dump=settings.knowledge.wikipedia or [],
+        unpack(reads("articles")),
     output:
-        articles="results/knowledge/articles.parquet",
+        articles=layout.ARTICLES,
     log:
-        "results/logs/knowledge/articles.log",
+        layout.log("knowledge/articles"),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2000),
-        runtime=minutes(10, per_input_mb=0.03),
+        mem_mb=scaled(2000),
+        runtime=scaled(10, 0.03),
     params:
-        stage=stage("articles"),
+        dump=settings.knowledge.wikipedia,
     script:
-        "../scripts/read_articles.py"
+        "../scripts/articles.py"
 
 
 rule lexicon:
     input:
-        entities=expand(rules.dump.output.entities, part=DUMP_PARTS),
-        articles=rules.articles.output if settings.knowledge.wikipedia else [],
-        name_lists=settings.knowledge.name_lists,
+        unpack(
+            reads(
+                "lexicon",
+                entities=lambda wildcards: [filled(layout.DUMP_PART, part=part) for part in plan.dump_parts],
+                articles=lambda wildcards: [layout.ARTICLES] if settings.knowledge.wikipedia else [],
+            )
+        ),
     output:
-        lexicon="results/knowledge/lexicon.parquet",
-        link_counts="results/knowledge/link_counts.parquet",
-        named_items="results/knowledge/items.parquet",
-        roots="results/knowledge/roots.parquet",
+        lexicon=RECOGNITION.lexicon_table,
+        link_counts=RECOGNITION.link_counts,
+        named_items=layout.ITEMS,
+        roots=layout.ROOTS,
     log:
-        "results/logs/knowledge/lexicon.log",
+        layout.log("knowledge/lexicon"),
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=memory(6000, per_input_mb=4),
-        runtime=minutes(15, per_input_mb=0.03),
+        mem_mb=scaled(6000, 4),
+        runtime=scaled(15, 0.03),
     params:
-        stage=stage("lexicon"),
+        name_lists=settings.knowledge.name_lists,
         types=settings.knowledge.types,
         exclude=settings.knowledge.exclude,
-        encoding=settings.encoding,
     script:
-        "../scripts/build_lexicon.py"
+        "../scripts/lexicon.py"
+
+
+rule index_lexicon:
+    input:
+        unpack(
+            reads(
+                "index_lexicon",
+                table=lambda wildcards: Task(wildcards.task).lexicon_table,
+                link_counts=lambda wildcards: Task(wildcards.task).link_counts,
+            )
+        ),
+    output:
+        lexicon=directory(TASK.lexicon),
+    log:
+        layout.log("{task}/index"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=scaled(1500, 40),
+        runtime=scaled(10, 0.02),
+    script:
+        "../scripts/index_lexicon.py"
+
+
+rule vectors:
+    input:
+        unpack(
+            reads(
+                "vectors",
+                table=lambda wildcards: Task(wildcards.task).lexicon_table,
+                labelled=TASK.labelled,
+            )
+        ),
+    output:
+        vectors=TASK.vectors,
+    log:
+        layout.log("{task}/vectors"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=scaled(4000),
+        runtime=scaled(10, 0.002),
+    params:
+        vectors=settings.knowledge.word_vectors,
+    script:
+        "../scripts/vectors.py"

@@ -1,91 +1,76 @@
-"""The model folders: the whole system, and a student that it teaches."""
+"""The model folders: the whole system, and a student that it teaches.
 
-MODEL_TARGETS = ["results/model", *(["results/model-fast"] if settings.data else [])]
-CARD_SETTINGS = settings.model_dump(mode="json", exclude={"cluster", "downloads"})
-THRESHOLDS = {task: recipe.ranker.threshold for task, recipe in RECIPES.items()}
-STUDENT = {
-    "taggers": ["results/recognition/student/tagger"],
-    "memory": "results/recognition/student/memory",
-    "ranker": "results/recognition/student/ranker",
-}
+Snakemake deletes an output before it makes it again, and never a log folder that has files in it. So each
+folder is named as a log, which can be asked for all the same, and the earlier model outlives any failure.
+"""
+
+
+from duanwen import __version__
 
 
 rule model:
     input:
-        unpack(model_parts),
-        scores=expand("results/{name}_scores.json", name=LABELLED),
-        sentences=expand("results/{task}/train/sentences.parquet", task=RECIPES),
+        unpack(reads("model")),
     output:
-        model=directory("results/model"),
+        receipt=layout.receipt("model"),
     log:
-        "results/logs/model.log",
+        layout.log("model"),
+        folder=layout.MODEL,
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10, per_input_mb=0.002),
+        mem_mb=scaled(1000),
+        runtime=scaled(10, 0.002),
     params:
-        stage=stage("model"),
-        settings=CARD_SETTINGS,
-        names=LABELLED,
-        thresholds=THRESHOLDS,
+        contents=plan.model(fast=False),
+        version=__version__,
     script:
-        "../scripts/write_model.py"
+        "../scripts/model.py"
 
 
 if settings.data:
 
     rule distil:
         input:
-            **recogniser_parts("recognition"),
-            examples="results/recognition/train/examples.parquet",
-            lexicon="results/knowledge/lexicon.parquet",
-            domain=list(adaptation_texts().values()),
+            unpack(reads("distil", examples=RECOGNITION.examples, table=RECOGNITION.lexicon_table)),
         output:
-            taggers=[directory(path) for path in STUDENT["taggers"]],
-            memory=directory(STUDENT["memory"]),
-            ranker=directory(STUDENT["ranker"]),
+            **trained(plan.student()),
         log:
-            "results/logs/recognition/distil.log",
+            layout.log("recognition/distil"),
         conda:
             ENVIRONMENT
         threads: 4
         resources:
-            **GPU,
-            mem_mb=memory(6000, per_input_mb=2),
-            runtime=minutes(60, per_input_mb=0.1),
+            gpu=gpu(always),
+            mem_mb=scaled(6000, 2),
+            runtime=scaled(60, 0.1),
         params:
-            stage=stage("distil"),
-            distil=settings.distil.model_dump(),
+            teacher=plan.parts("recognition"),
+            samples=plan.samples,
+            distil=settings.distil,
             seed=settings.seed,
         script:
             "../scripts/distil.py"
 
     rule fast_model:
         input:
-            **{f"recognition_{part}": paths for part, paths in STUDENT.items()},
-            **({"wikidata": "results/linking/wikidata"} if settings.knowledge.wikidata and not settings.linking else {}),
-            recognition_matcher="results/recognition/index",
-            sentences=["results/recognition/train/sentences.parquet"],
-            scores=expand("results/{name}_scores.json", name=LABELLED),
-            gold=[SETS[name] for name in LABELLED],
+            unpack(reads("fast_model")),
         output:
-            model=directory("results/model-fast"),
+            receipt=layout.receipt("model-fast"),
         log:
-            "results/logs/model-fast.log",
+            layout.log("model-fast"),
+            folder=layout.FAST_MODEL,
         localrule: True
         conda:
             ENVIRONMENT
         threads: 1
         resources:
-            mem_mb=memory(2000, per_input_mb=10),
-            runtime=minutes(10, per_input_mb=0.05),
+            mem_mb=scaled(2000, 10),
+            runtime=scaled(10, 0.05),
         params:
-            stage=stage("model"),
-            settings=CARD_SETTINGS,
-            names=LABELLED,
-            thresholds=THRESHOLDS,
+            contents=plan.model(fast=True),
+            version=__version__,
         script:
-            "../scripts/write_fast_model.py"
+            "../scripts/fast_model.py"

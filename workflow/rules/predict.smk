@@ -1,78 +1,73 @@
-"""A file is voted on in shards, then ranked whole, with templates from all of it."""
-
-RECOGNITION_TARGETS = [
-    *expand("results/{name}_preds.conll", name=SETS),
-    *expand("results/{name}_scores.json", name=LABELLED),
-    *(["results/recognition/label_repairs.tsv"] if settings.data else []),
-]
+"""A file is voted on in shards, then ranked whole."""
 
 
 rule vote:
     input:
-        unpack(lambda wildcards: voter_parts(wildcards.task)),
-        texts="results/{task}/sets/{name}/texts.parquet",
+        unpack(reads("vote", texts=TASK.texts)),
     output:
-        votes="results/{task}/sets/{name}/votes/{shard}-of-{shards}.parquet",
+        votes=TASK.votes,
     log:
-        "results/logs/{task}/sets/{name}/vote/{shard}-of-{shards}.log",
-    wildcard_constraints:
-        shards=r"\d+",
+        layout.log("{task}/sets/{name}/vote/{shard}-of-{shards}"),
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        **GPU,
-        mem_mb=memory(4000),
-        runtime=minutes(30 * settings.cluster.shard_megabytes, per_input_mb=0.005),
+        gpu=gpu(has_float_encoder),
+        mem_mb=scaled(4000),
+        runtime=scaled(30 * settings.cluster.shard_megabytes, 0.005),
     params:
-        stage=stage("vote"),
-        variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
+        parts=lambda wildcards: plan.voters(wildcards.task, adapted=True),
     script:
         "../scripts/vote.py"
 
 
 rule entities:
     input:
-        unpack(lambda wildcards: recogniser_parts(wildcards.task)),
-        texts="results/{task}/sets/{name}/texts.parquet",
-        votes=shard_votes,
-        seen=seen_texts,
+        unpack(
+            reads(
+                "entities",
+                texts=TASK.texts,
+                votes=lambda wildcards: plan.shards(wildcards.task, wildcards.name),
+            )
+        ),
     output:
-        entities="results/{task}/sets/{name}/entities.parquet",
+        entities=TASK.entities,
     log:
-        "results/logs/{task}/sets/{name}/entities.log",
+        layout.log("{task}/sets/{name}/entities"),
+    wildcard_constraints:
+        name=one_of(name for sets in plan.sets.values() for name in sets),
     conda:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=memory(3000, per_input_mb=2),
-        runtime=minutes(20, per_input_mb=0.1),
+        mem_mb=scaled(3000, 2),
+        runtime=scaled(20, 0.1),
     params:
-        stage=stage("predict"),
-        templates=lambda wildcards: recipe_of(wildcards).templates.model_dump(),
-        variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
-        threshold=lambda wildcards: recipe_of(wildcards).ranker.threshold,
+        parts=lambda wildcards: plan.parts(wildcards.task),
+        templates=lambda wildcards: recipe(wildcards).templates,
+        threshold=lambda wildcards: recipe(wildcards).ranker.threshold,
+        learned_from=lambda wildcards: plan.learned_from(wildcards.task),
     script:
         "../scripts/entities.py"
 
 
 rule predictions:
     input:
-        file=lambda wildcards: SETS.get(wildcards.name, []),
-        entities="results/recognition/sets/{name}/entities.parquet",
+        unpack(reads("predictions", entities=RECOGNITION.entities)),
     output:
-        predictions="results/{name}_preds.conll",
+        predictions=layout.PREDICTIONS,
     log:
-        "results/logs/recognition/sets/{name}/write.log",
+        layout.log("recognition/sets/{name}/write"),
+    wildcard_constraints:
+        name=one_of(plan.sets["recognition"]),
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(1000, per_input_mb=5),
-        runtime=minutes(10, per_input_mb=0.05),
+        mem_mb=scaled(1000, 5),
+        runtime=scaled(10, 0.05),
     params:
-        stage=stage("predict"),
-        encoding=settings.encoding,
+        file=lambda wildcards: plan.sets["recognition"][wildcards.name],
     script:
-        "../scripts/write_predictions.py"
+        "../scripts/predictions.py"

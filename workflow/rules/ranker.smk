@@ -3,45 +3,49 @@
 
 rule candidates:
     input:
-        examples="results/{task}/train/examples.parquet",
-        votes="results/{task}/train/votes.parquet",
-        matcher="results/{task}/index",
+        unpack(
+            reads(
+                "candidates",
+                examples=TASK.examples,
+                votes=TASK.held_out_votes,
+                lexicon=TASK.lexicon,
+            )
+        ),
     output:
-        candidates="results/{task}/train/candidates.parquet",
+        candidates=TASK.candidates,
     log:
-        "results/logs/{task}/candidates.log",
+        layout.log("{task}/candidates"),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(3000, per_input_mb=20),
-        runtime=minutes(15, per_input_mb=0.05),
+        mem_mb=scaled(3000, 20),
+        runtime=scaled(15, 0.05),
     params:
-        stage=stage("candidates"),
-        templates=lambda wildcards: recipe_of(wildcards).templates.model_dump(exclude={"from_predicted_text"}),
-        type_map=lambda wildcards: type_map_of(wildcards.task),
+        templates=lambda wildcards: plan.templates(wildcards.task),
+        type_map=lambda wildcards: plan.type_map(wildcards.task),
     script:
         "../scripts/candidates.py"
 
 
 rule ranker:
     input:
-        candidates="results/{task}/train/candidates.parquet",
+        unpack(reads("ranker", candidates=TASK.candidates)),
     output:
-        ranker=directory("results/{task}/ranker/model"),
-        importance="results/{task}/ranker/importance.tsv",
+        ranker=directory(TASK.ranker),
+        importance=TASK.importance,
     log:
-        "results/logs/{task}/ranker.log",
+        layout.log("{task}/ranker"),
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        mem_mb=memory(2000, per_input_mb=60),
-        runtime=minutes(15, per_input_mb=0.5),
+        mem_mb=scaled(2000, 60),
+        runtime=scaled(15, 0.5),
     params:
-        stage=stage("ranker"),
-        ranker=lambda wildcards: recipe_of(wildcards).ranker.model_dump(exclude={"threshold"}),
-        type_map=lambda wildcards: type_map_of(wildcards.task),
+        # The threshold is applied afterwards, so a new one trains nothing.
+        settings=lambda wildcards: recipe(wildcards).ranker.model_copy(update={"threshold": None}),
+        type_map=lambda wildcards: plan.type_map(wildcards.task),
         seed=settings.seed,
     script:
-        "../scripts/train_ranker.py"
+        "../scripts/ranker.py"

@@ -4,82 +4,72 @@
 include: "report_pages.smk"
 
 
-REPORT_TARGETS = [
-    *(["results/report/templates.html"] if settings.data else []),
-    *(["results/report/linking.html"] if LINKING_LABELLED else []),
-]
-
-
 rule score:
     input:
-        gold=lambda wildcards: SETS[wildcards.name],
-        entities="results/recognition/sets/{name}/entities.parquet",
-        training="results/recognition/train/sentences.parquet",
-        lexicon="results/knowledge/lexicon.parquet",
+        unpack(
+            reads(
+                "score",
+                entities=RECOGNITION.entities,
+                table=RECOGNITION.lexicon_table,
+                training=lambda wildcards: list(plan.learned_from("recognition").values()),
+            )
+        ),
     output:
-        scores="results/{name}_scores.json",
-        ablation="results/{name}_ablation.tsv",
+        scores=layout.SCORES,
+        ablation=layout.ABLATION,
     log:
-        "results/logs/score/{name}.log",
+        layout.log("score/{name}"),
     wildcard_constraints:
-        name="|".join(LABELLED) or "(?!)",
+        name=one_of(plan.scored),
     localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1500, per_input_mb=25),
-        runtime=minutes(10, per_input_mb=0.05),
-    params:
-        stage=stage("score"),
-        encoding=settings.encoding,
-        type_map=settings.knowledge.type_map,
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=scaled(1500, 25),
+        runtime=scaled(10, 0.05),
+    params:
+        gold=lambda wildcards: plan.scored[wildcards.name].gold,
+        type_map=settings.knowledge.type_map,
     script:
         "../scripts/score.py"
 
 
 rule report_pages:
     input:
-        scores=expand("results/{name}_scores.json", name=LABELLED),
-        gold=[SETS[name] for name in LABELLED],
-        entities=expand("results/recognition/sets/{name}/entities.parquet", name=LABELLED),
-        importance="results/recognition/ranker/importance.tsv",
-        templates="results/recognition/templates.parquet",
+        unpack(reads("report_pages", importance=RECOGNITION.importance, templates=RECOGNITION.templates)),
     output:
         **PAGES,
     log:
-        "results/logs/report_pages.log",
+        layout.log("report_pages"),
     localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1500, per_input_mb=25),
-        runtime=minutes(10, per_input_mb=0.05),
-    params:
-        stage=stage("report"),
-        names=list(LABELLED),
-        encoding=settings.encoding,
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=scaled(1500, 25),
+        runtime=scaled(10, 0.05),
+    params:
+        sets=plan.scored,
     script:
         "../scripts/report_pages.py"
 
 
 rule report_linking:
     input:
-        scores=expand("results/{name}_link_scores.json", name=LINKING_LABELLED),
+        unpack(reads("report_linking")),
     output:
         page=page("linking", "Scores", "Linking"),
     log:
-        "results/logs/report_linking.log",
+        layout.log("report_linking"),
     localrule: True
-    threads: 1
-    resources:
-        mem_mb=memory(1000),
-        runtime=minutes(10),
-    params:
-        stage=stage("report"),
-        names=LINKING_LABELLED,
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=scaled(1000),
+        runtime=scaled(10),
+    params:
+        scores=plan.link_scores,
     script:
         "../scripts/report_linking.py"

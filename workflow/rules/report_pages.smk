@@ -2,7 +2,7 @@
 
 
 def page(name, category, label, caption=None):
-    path = f"results/report/{name}.html"
+    path = str(filled(layout.PAGE, page=name))
     # Snakemake writes no report if a marked file is missing, as after a run that asked for one target.
     if not os.path.exists(path) and "--report-after-run" not in sys.argv:
         return path
@@ -13,7 +13,7 @@ PAGES = {
     "importance": page("importance", "Model", "Feature importance"),
     "templates": page("templates", "Model", "Top templates"),
 }
-if LABELLED:
+if plan.scored:
     PAGES |= {
         "ablation": page("ablation", "Scores", "Ablation"),
         "types": page("types", "Scores", "By type and domain"),
@@ -21,5 +21,5 @@ if LABELLED:
         "precision_recall": page("precision_recall", "Scores", "Precision and recall"),
         "calibration": page("calibration", "Scores", "Calibration"),
         "coverage": page("coverage", "Model", "Lexicon coverage"),
-        "errors": [page(f"errors/{name}", "Errors", name, "errors") for name in LABELLED],
+        "errors": [page(f"errors/{name}", "Errors", name, "errors") for name in plan.scored],
     }

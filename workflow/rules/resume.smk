@@ -1,6 +1,6 @@
 """The same command resumes a killed run. `profiles/default` has the other half of this."""
 
-from duanwen.resume import hold_folder, record_start
+from duanwen.pipeline.resume import hold_folder, record_start
 
 if workflow.is_main_process:
     hold_folder(clear_stale_lock=True)

@@ -2,132 +2,143 @@
 
 
 rule encoder:
-    output:
-        encoder=directory("results/encoders/{key}"),
-    log:
-        "results/logs/encoders/{key}.log",
     # This is the download, and compute nodes often have no network.
+    input:
+        unpack(reads("encoder")),
+    output:
+        encoder=directory(layout.ENCODER),
+    log:
+        layout.log("encoders/{key}"),
+    wildcard_constraints:
+        key=one_of(plan.encoders),
     localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(4000),
-        runtime=minutes(60),
+        mem_mb=scaled(4000),
+        runtime=scaled(60),
     params:
-        stage=stage("encoder"),
-        encoder=lambda wildcards: ENCODERS[wildcards.key].model_dump(),
+        encoder=lambda wildcards: plan.encoders[wildcards.key],
+        folder=lambda wildcards: plan.local_encoder(wildcards.key),
     script:
-        "../scripts/prepare_encoder.py"
+        "../scripts/encoder.py"
 
 
 rule encode:
     input:
-        examples="results/{task}/train/examples.parquet",
-        encoder="results/encoders/{key}",
+        unpack(reads("encode", examples=TASK.examples, encoder=layout.ENCODER)),
     output:
-        states="results/{task}/train/states/{key}.npy",
+        states=TASK.states,
     log:
-        "results/logs/{task}/encode/{key}.log",
+        layout.log("{task}/encode/{key}"),
     conda:
         ENVIRONMENT
     threads: 8
     resources:
-        **GPU,
-        mem_mb=memory(3000, per_input_mb=2),
-        runtime=minutes(30, per_input_mb=0.2),
-    params:
-        stage=stage("encoder"),
+        gpu=gpu(lambda wildcards: not plan.encoders[wildcards.key].quantize),
+        mem_mb=scaled(3000, 2),
+        runtime=scaled(30, 0.2),
     script:
         "../scripts/encode.py"
 
 
 rule tagger_inputs:
     input:
-        examples="results/{task}/train/examples.parquet",
-        matcher="results/{task}/index",
-        vectors=variant_vectors,
+        unpack(
+            reads(
+                "tagger_inputs",
+                examples=TASK.examples,
+                lexicon=TASK.lexicon,
+                vectors=lambda wildcards: variant(wildcards).reads_vectors and Task(wildcards.task).vectors,
+            )
+        ),
     output:
-        inputs="results/{task}/train/inputs/{variant}.npy",
+        inputs=TASK.inputs,
     log:
-        "results/logs/{task}/inputs/{variant}.log",
+        layout.log("{task}/inputs/{variant}"),
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory(2000, per_input_mb=4),
-        runtime=minutes(15, per_input_mb=0.02),
+        mem_mb=scaled(2000, 4),
+        runtime=scaled(15, 0.02),
     params:
-        stage=stage("inputs"),
-        inputs=lambda wildcards: variant_of(wildcards).inputs,
+        inputs=lambda wildcards: variant(wildcards).inputs,
     script:
         "../scripts/tagger_inputs.py"
 
 
 rule tagger:
+    # A head trains best on one core, beside the other folds.
     input:
-        unpack(tagger_sources),
-        inputs="results/{task}/train/inputs/{variant}.npy",
-        sentences="results/{task}/train/sentences.parquet",
+        unpack(
+            reads(
+                "tagger",
+                examples=lambda wildcards: Task(wildcards.task).repaired if variant(wildcards).repaired else Task(wildcards.task).examples,
+                states=lambda wildcards: list(plan.states(wildcards.task, [wildcards.variant]).values()),
+                inputs=TASK.inputs,
+                sentences=TASK.sentences,
+            )
+        ),
     output:
-        tagger=directory("results/{task}/taggers/{variant}/{fold}"),
+        tagger=directory(TASK.tagger),
     log:
-        "results/logs/{task}/taggers/{variant}/{fold}.log",
+        layout.log("{task}/taggers/{variant}/{fold}"),
     conda:
         ENVIRONMENT
-    # A head trains best on one core, beside the other folds.
-    threads: lambda wildcards: 4 if recipe_of(wildcards).taggers.training.fine_tune else 1
+    threads: lambda wildcards: 4 if is_fine_tuned(wildcards) else 1
     resources:
-        **GPU,
-        mem_mb=by_training(memory(2000, 1), memory(8000, 8)),
-        runtime=by_training(minutes(15, 0.02), minutes(120, 0.3)),
+        gpu=gpu(always),
+        mem_mb=by_training(scaled(2000, 1), scaled(8000, 8)),
+        runtime=by_training(scaled(15, 0.02), scaled(120, 0.3)),
     params:
-        stage=stage("tagger"),
-        variant=lambda wildcards: variant_of(wildcards).model_dump(),
-        training=lambda wildcards: recipe_of(wildcards).taggers.training.model_dump(),
+        variant=variant,
+        encoder=lambda wildcards: plan.encoder(wildcards.task, wildcards.variant),
+        training=lambda wildcards: recipe(wildcards).taggers.training,
         seed=settings.seed,
     script:
-        "../scripts/train_tagger.py"
+        "../scripts/tagger.py"
 
 
 rule repair:
     input:
-        unpack(lambda wildcards: stored_examples(wildcards.task, list(recipe_of(wildcards).taggers.variants)[:1])),
-        memory="results/{task}/memory",
+        unpack(reads("repair", examples=TASK.examples)),
     output:
-        examples="results/{task}/train/repaired.parquet",
-        changes="results/{task}/label_repairs.tsv",
+        examples=TASK.repaired,
+        changes=TASK.label_repairs,
     log:
-        "results/logs/{task}/repair.log",
+        layout.log("{task}/repair"),
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        **GPU,
-        mem_mb=memory(4000),
-        runtime=minutes(20, per_input_mb=0.01),
+        gpu=gpu(is_fine_tuned),
+        mem_mb=scaled(4000),
+        runtime=scaled(20, 0.01),
     params:
-        stage=stage("vote"),
+        parts=lambda wildcards: plan.voters(wildcards.task, plan.first_variant(wildcards.task)),
+        states=lambda wildcards: plan.states(wildcards.task, plan.first_variant(wildcards.task)),
     script:
         "../scripts/repair.py"
 
 
 rule vote_held_out:
     input:
-        unpack(lambda wildcards: stored_examples(wildcards.task)),
+        unpack(reads("vote_held_out", examples=TASK.examples)),
     output:
-        votes="results/{task}/train/votes.parquet",
+        votes=TASK.held_out_votes,
     log:
-        "results/logs/{task}/vote.log",
+        layout.log("{task}/vote"),
     conda:
         ENVIRONMENT
     threads: 4
     resources:
-        **GPU,
-        mem_mb=memory(4000),
-        runtime=minutes(20, per_input_mb=0.005),
+        gpu=gpu(is_fine_tuned),
+        mem_mb=scaled(4000),
+        runtime=scaled(20, 0.005),
     params:
-        stage=stage("vote"),
-        variants=lambda wildcards: list(recipe_of(wildcards).taggers.variants),
+        parts=lambda wildcards: plan.voters(wildcards.task),
+        states=lambda wildcards: plan.states(wildcards.task),
     script:
         "../scripts/vote_held_out.py"

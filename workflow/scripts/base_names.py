@@ -1,10 +1,7 @@
-from duanwen.jobs import job
 from duanwen.linking.detection import write_lexicon
+from duanwen.pipeline.jobs import job
+
+outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    write_lexicon(
-        snakemake.input.kb or None,
-        snakemake.output.lexicon,
-        snakemake.output.link_counts,
-        snakemake.params.encoding,
-    )
+    write_lexicon(params.kb, outputs.lexicon, outputs.link_counts)

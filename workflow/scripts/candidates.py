@@ -1,16 +1,16 @@
-from duanwen.corpus.sentences import read_sentences
-from duanwen.jobs import job
-from duanwen.lexicon.index import Lexicon
-from duanwen.ranker.table import write_candidates
-from duanwen.tagger.vote import Votes
-from duanwen.templates.settings import TemplateSettings
+from duanwen.knowledge.lexicon.index import Lexicon
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.ranker.table import write_candidates
+from duanwen.recognition.tagger.vote import Votes
+from duanwen.text.sentences import read_sentences
+
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
     write_candidates(
-        read_sentences(snakemake.input.examples),
-        Votes.read(snakemake.input.votes),
-        Lexicon(snakemake.input.matcher),
-        snakemake.output.candidates,
-        type_map=snakemake.params.type_map,
-        templates=TemplateSettings(**snakemake.params.templates),
+        read_sentences(inputs.examples),
+        Votes.read(inputs.votes),
+        Lexicon(inputs.lexicon),
+        outputs.candidates,
+        **dict(params),
     )

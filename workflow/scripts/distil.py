@@ -1,20 +1,16 @@
-from pathlib import Path
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.distil.student import distil
+from duanwen.text.sentences import read_sentences, read_strings
 
-from duanwen.corpus.sentences import read_sentences, read_strings
-from duanwen.distil.settings import DistilSettings
-from duanwen.distil.student import distil
-from duanwen.jobs import job
-from duanwen.recogniser import Parts
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    inputs = snakemake.input
     distil(
-        Parts.of(dict(inputs)),
-        Parts.of(dict(inputs) | dict(snakemake.output)),
+        params.teacher,
+        params.teacher.with_paths(dict(outputs)),
         examples=read_sentences(inputs.examples),
-        domain=[text for path in inputs.domain for text in read_strings(path)],
-        names=inputs.lexicon,
-        settings=DistilSettings(**snakemake.params.distil),
-        encoders=Path("results/encoders"),
-        seed=snakemake.params.seed,
+        domain=[text for path in params.samples.values() for text in read_strings(path)],
+        names=inputs.table,
+        settings=params.distil,
+        seed=params.seed,
     )

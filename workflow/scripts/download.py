@@ -1,6 +1,7 @@
-from duanwen.jobs import job
 from duanwen.knowledge.download import download
-from duanwen.knowledge.settings import Download
+from duanwen.pipeline.jobs import reported
 
-with job(snakemake):
-    download(Download(**snakemake.params.source), snakemake.output.file)
+outputs, params = snakemake.output, snakemake.params
+
+with reported(snakemake):
+    download(params.source, outputs.file)

@@ -1,8 +1,8 @@
-from duanwen.corpus.sentences import read_strings
 from duanwen.encoder.states import Encoder
-from duanwen.jobs import job
-from duanwen.text.units import Text
+from duanwen.pipeline.jobs import job
+from duanwen.text.sentences import read_strings
 
-with job(snakemake):
-    texts = list(map(Text, read_strings(snakemake.input.examples)))
-    Encoder(snakemake.input.encoder).store(texts, snakemake.output.states)
+inputs, outputs = snakemake.input, snakemake.output
+
+with job(snakemake) as running:
+    Encoder(inputs.encoder).store(read_strings(inputs.examples), outputs.states, running.checkpoint)

@@ -1,10 +1,9 @@
-from duanwen.jobs import job
 from duanwen.linking.vectors import store_entity_vectors
+from duanwen.pipeline.jobs import job
 
-with job(snakemake):
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
+
+with job(snakemake) as running:
     store_entity_vectors(
-        snakemake.input.base,
-        snakemake.input.encoder,
-        snakemake.output.vectors,
-        length=snakemake.params.length,
+        inputs.base, inputs.encoder, outputs.vectors, length=params.length, checkpoint=running.checkpoint
     )

@@ -1,10 +1,7 @@
-from duanwen.jobs import job
 from duanwen.linking.base import index_base
+from duanwen.pipeline.jobs import job
+
+outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    index_base(
-        snakemake.input.kb,
-        snakemake.output.base,
-        popularity=snakemake.input.popularity or None,
-        encoding=snakemake.params.encoding,
-    )
+    index_base(params.kb, outputs.base, popularity=params.popularity, encoding=params.kb.encoding)

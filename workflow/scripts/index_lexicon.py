@@ -1,9 +1,13 @@
-from duanwen.jobs import job
+from duanwen.knowledge.lexicon.compile import compile_lexicon
 from duanwen.knowledge.tables import page_count, read_table
-from duanwen.lexicon.compile import compile_lexicon
+from duanwen.pipeline.jobs import job
+
+inputs, outputs = snakemake.input, snakemake.output
 
 with job(snakemake):
-    lexicon, link_counts = snakemake.input
     compile_lexicon(
-        read_table(lexicon), read_table(link_counts), snakemake.output.matcher, pages=page_count(lexicon)
+        read_table(inputs.table),
+        read_table(inputs.link_counts),
+        outputs.lexicon,
+        pages=page_count(inputs.table),
     )

@@ -1,5 +1,7 @@
-from duanwen.jobs import job
-from duanwen.prediction.conll import write_texts
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.prediction.conll import write_texts
+
+outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    write_texts(snakemake.input.file, snakemake.output.texts, snakemake.params.encoding)
+    write_texts(params.file, outputs.texts, params.file.encoding)

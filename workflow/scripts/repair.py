@@ -1,19 +1,9 @@
-from pathlib import Path
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.tagger.held_out import StoredExamples
+from duanwen.recognition.tagger.repair import repair_labels
 
-import numpy as np
-
-from duanwen.corpus.labels import types_of
-from duanwen.corpus.sentences import write_sentences
-from duanwen.jobs import job
-from duanwen.ranker.memory import Memory
-from duanwen.tagger.held_out import StoredExamples
-from duanwen.tagger.repair import apply_changes, find_changes, write_changes
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    inputs = snakemake.input
-    stored = StoredExamples.open(inputs.examples, inputs.states, inputs.matcher, inputs.vectors)
-    real = np.flatnonzero([not example.made for example in stored.examples])
-    votes = stored.vote(list(map(Path, inputs.taggers)), real, Memory.load(Path(inputs.memory)).was_labelled)
-    changes = find_changes(stored.examples, votes, types_of(stored.examples))
-    write_sentences(apply_changes(stored.examples, changes), snakemake.output.examples)
-    write_changes(stored.examples, changes, snakemake.output.changes)
+    stored = StoredExamples.open(inputs.examples, params.states, params.parts)
+    repair_labels(stored, params.parts, outputs.examples, outputs.changes)

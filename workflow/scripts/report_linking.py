@@ -1,7 +1,8 @@
-from duanwen.jobs import job
+from duanwen.evaluation.report.linking import write_linking
 from duanwen.linking.scores import read_scores
-from duanwen.report.linking import write_linking
+from duanwen.pipeline.jobs import job
+
+outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    scores = map(read_scores, snakemake.input.scores)
-    write_linking(snakemake.output.page, dict(zip(snakemake.params.names, scores, strict=True)))
+    write_linking(outputs.page, {name: read_scores(path) for name, path in params.scores.items()})

@@ -1,13 +1,15 @@
-from duanwen.corpus.sentences import read_sentences
 from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.recognition import score_set, write_scores
-from duanwen.jobs import job
+from duanwen.pipeline.jobs import job
+from duanwen.text.sentences import read_sentences
+
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
     scores = score_set(
-        Predictions(snakemake.input.gold, snakemake.input.entities, snakemake.params.encoding),
-        training=read_sentences(snakemake.input.training),
-        lexicon=snakemake.input.lexicon,
-        type_map=snakemake.params.type_map,
+        Predictions(params.gold, inputs.entities, params.gold.encoding),
+        training=[sentence for path in inputs.training for sentence in read_sentences(path)],
+        lexicon=inputs.table,
+        type_map=params.type_map,
     )
-    write_scores(scores, snakemake.output.scores, ablation=snakemake.output.ablation)
+    write_scores(scores, outputs.scores, ablation=outputs.ablation)

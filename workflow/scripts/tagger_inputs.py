@@ -1,14 +1,16 @@
-from duanwen.corpus.sentences import read_sentences
-from duanwen.jobs import job
-from duanwen.lexicon.index import Lexicon
-from duanwen.tagger.examples import store_inputs
-from duanwen.tagger.inputs import WordVectors
+from duanwen.knowledge.lexicon.index import Lexicon
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.tagger.inputs import WordVectors
+from duanwen.recognition.tagger.stored_inputs import store_inputs
+from duanwen.text.sentences import read_sentences
+
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
     store_inputs(
-        read_sentences(snakemake.input.examples),
-        snakemake.params.inputs,
-        Lexicon(snakemake.input.matcher),
-        WordVectors.load(snakemake.input.vectors),
-        snakemake.output.inputs,
+        read_sentences(inputs.examples),
+        params.inputs,
+        Lexicon(inputs.lexicon),
+        WordVectors.load(inputs.vectors),
+        outputs.inputs,
     )

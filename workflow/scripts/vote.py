@@ -1,12 +1,11 @@
-from duanwen.corpus.sentences import read_strings
-from duanwen.encoder.states import encoders_in
-from duanwen.jobs import job
-from duanwen.prediction.shards import vote_shard
-from duanwen.recogniser import Parts, Voter
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.prediction.shards import vote_shard
+from duanwen.recognition.recogniser import Recogniser
+from duanwen.text.sentences import read_strings
+
+inputs, outputs, params, wildcards = snakemake.input, snakemake.output, snakemake.params, snakemake.wildcards
 
 with job(snakemake):
-    voter = Voter(Parts.of(dict(snakemake.input)), encoders_in("results/encoders"))
-    shard, shards = int(snakemake.wildcards.shard), int(snakemake.wildcards.shards)
-    vote_shard(read_strings(snakemake.input.texts), voter, shard=shard, shards=shards).write(
-        snakemake.output.votes
-    )
+    shard, shards = int(wildcards.shard), int(wildcards.shards)
+    votes = vote_shard(read_strings(inputs.texts), Recogniser.load(params.parts), shard=shard, shards=shards)
+    votes.write(outputs.votes)

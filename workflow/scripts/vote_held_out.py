@@ -1,9 +1,8 @@
-from pathlib import Path
+from duanwen.pipeline.jobs import job
+from duanwen.recognition.tagger.held_out import StoredExamples
 
-from duanwen.jobs import job
-from duanwen.tagger.held_out import StoredExamples
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    inputs = snakemake.input
-    stored = StoredExamples.open(inputs.examples, inputs.states, inputs.matcher, inputs.vectors)
-    stored.vote_held_out(list(map(Path, inputs.taggers))).write(snakemake.output.votes)
+    stored = StoredExamples.open(inputs.examples, params.states, params.parts)
+    stored.vote_held_out(params.parts.taggers).write(outputs.votes)

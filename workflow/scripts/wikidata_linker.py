@@ -1,5 +1,7 @@
-from duanwen.jobs import job
 from duanwen.linking.wikidata import compile_items
+from duanwen.pipeline.jobs import job
+
+inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    compile_items(snakemake.input.table, snakemake.output.linker, type_map=snakemake.params.type_map)
+    compile_items(inputs.table, outputs.linker, type_map=params.type_map)

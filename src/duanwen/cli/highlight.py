@@ -10,7 +10,7 @@ from rich.style import Style
 from duanwen.cli.stream import HasText
 
 if TYPE_CHECKING:
-    from duanwen.model.entity import Entity
+    from duanwen.recognition.entity import Entity
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "red")
 _CONTROL = regex.compile(r"[^\P{Cc}\t]")

@@ -7,8 +7,8 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from duanwen.cli.packaged import CONFIG, ROOT
 from duanwen.files import atomic
+from duanwen.pipeline.packaged import CONFIG, ROOT
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from duanwen.cli.stream import Line, json_line, name_of, stream, texts_of
-from duanwen.files import read_lines
-from duanwen.linking.ccks import Document, format_result, parse_documents
+from duanwen.formats.ccks import Document, format_result, parse_documents
+from duanwen.formats.lines import read_lines
 
 if TYPE_CHECKING:
     from duanwen import Entity, Model

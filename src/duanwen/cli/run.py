@@ -6,7 +6,7 @@ from pathlib import Path
 import snakemake.cli
 
 from duanwen.cli.init import write_project
-from duanwen.cli.packaged import CONFIG, ROOT
+from duanwen.pipeline.packaged import CONFIG, ROOT
 
 logger = logging.getLogger(__name__)
 

@@ -27,7 +27,7 @@ def main(arguments: Namespace) -> None:
 
 
 def _score_ccks(gold: str, predicted: str, encoding: str) -> Score:
-    from duanwen.linking.ccks import read_documents
+    from duanwen.formats.ccks import read_documents
     from duanwen.linking.scores import score_results
 
     score = score_results(read_documents(gold, encoding), read_documents(predicted, encoding))

@@ -11,8 +11,8 @@ from tqdm import tqdm
 import duanwen
 from duanwen.cli.batches import Batches
 from duanwen.errors import DuanwenError
-from duanwen.knowledge.name_lists import read_names
-from duanwen.text.units import MAX_CHARACTERS
+from duanwen.formats.name_lists import read_names
+from duanwen.text.units import check_length
 
 if TYPE_CHECKING:
     from duanwen import Entity, Model
@@ -35,13 +35,7 @@ def name_of(file: str) -> str:
 
 
 def texts_of(lines: Iterable[tuple[int, str]], source: str) -> Iterator[Line]:
-    for number, line in lines:
-        if len(line) > MAX_CHARACTERS:
-            raise DuanwenError(
-                f"{source}, line {number}: the text has {len(line):,} characters, and the limit is "
-                f"{MAX_CHARACTERS:,}. Split it into paragraphs."
-            )
-        yield Line(line)
+    return (Line(check_length(line, f"{source}, line {number}")) for number, line in lines)
 
 
 def load_model(arguments: Namespace) -> "Model":

@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from duanwen.cli.stream import HasText, Line, json_line, name_of, stream, texts_of
-from duanwen.corpus.conll import Block, read_conll
-from duanwen.files import read_lines
+from duanwen.formats.conll import Block, read_conll
+from duanwen.formats.lines import read_lines
 from duanwen.text.spans import Span
 
 if TYPE_CHECKING:

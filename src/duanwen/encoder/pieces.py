@@ -23,6 +23,8 @@ class EncoderInfo(msgspec.Struct, frozen=True):
     """Pieces of text in a window, the special ones aside."""
     prefix: list[int]
     suffix: list[int]
+    key: str = ""
+    """By which taggers and linkers ask for it."""
 
     @staticmethod
     def read(folder: Path) -> "EncoderInfo":

@@ -9,13 +9,13 @@ import torch
 import transformers
 from tokenizers import Tokenizer, normalizers
 
-from duanwen.devices import export_onnx
+from duanwen.compute.devices import export_onnx
 from duanwen.encoder.network import quiet_transformers
 from duanwen.encoder.pieces import EncoderInfo
 from duanwen.encoder.quantize import quantize
 from duanwen.encoder.settings import EncoderSettings
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, atomic
+from duanwen.files import StrPath, atomic_folder
 
 
 def prepare_encoder(settings: EncoderSettings, folder: StrPath) -> None:
@@ -39,9 +39,9 @@ def prepare_encoder(settings: EncoderSettings, folder: StrPath) -> None:
         window=limit - (len(sample.ids) - last + first),
         prefix=sample.ids[:first],
         suffix=sample.ids[last:],
+        key=settings.key,
     )
-    with atomic(folder) as scratch:
-        scratch.mkdir()
+    with atomic_folder(folder) as scratch:
         (scratch / "encoder.json").write_bytes(msgspec.json.encode(info))
         tokenizer.save(str(scratch / "tokenizer.json"))
         if settings.quantize:

@@ -1,17 +1,17 @@
 """Run a prepared encoder: one state for each unit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from duanwen.compute.batches import equal_length_batches
+from duanwen.compute.runtime import open_session, thread_count
 from duanwen.encoder.pieces import Splitter, Window
 from duanwen.files import StrPath
-from duanwen.runtime import open_session, thread_count
-from duanwen.text.chunks import store_rows
-from duanwen.text.units import Text, equal_length_batches
+from duanwen.text.units import Text, write_unit_rows
 
 
 class Encoder:
@@ -42,14 +42,15 @@ class Encoder:
                 list(pool.map(fill, batches))
         return states
 
-    def store(self, texts: Sequence[Text], path: StrPath) -> None:
-        """Write the states as a `.npy` file, for `np.load(path, mmap_mode="r")`."""
-        store_rows(texts, lambda part: self.encode(texts[part]), path)
+    def store(self, strings: Sequence[str], path: StrPath, checkpoint: Path | None = None) -> None:
+        """Write the states as a `.npy` file, for `map_array`."""
+        texts = list(map(Text, strings))
+        write_unit_rows(texts, lambda part: self.encode(texts[part]), path, checkpoint)
 
 
-def encoders_in(folder: StrPath) -> Callable[[str], Encoder]:
-    """Opens the encoders in a folder by key, each once."""
-    return cache(lambda key: Encoder(Path(folder, key)))
+def open_encoders(folders: Mapping[str, StrPath]) -> Callable[[str], Encoder]:
+    """Opens each encoder by its key, once, when it is first asked for."""
+    return cache(lambda key: Encoder(folders[key]))
 
 
 def _integer_runner(folder: Path) -> Callable[[Sequence[Window]], np.ndarray]:
@@ -60,7 +61,7 @@ def _integer_runner(folder: Path) -> Callable[[Sequence[Window]], np.ndarray]:
 def _float_runner(folder: Path) -> Callable[[Sequence[Window]], np.ndarray]:
     import torch
 
-    from duanwen.devices import best_device, mixed_precision
+    from duanwen.compute.devices import best_device, mixed_precision
     from duanwen.encoder.network import EncoderNetwork
 
     device = best_device()

@@ -1,12 +1,17 @@
 """A file of predictions against a gold file, whatever system wrote it."""
 
 import logging
+from collections.abc import Callable
 from itertools import zip_longest
 
-from duanwen.corpus.conll import read_conll
 from duanwen.errors import DuanwenError
-from duanwen.evaluation.scoring import Item, TypedScores, compare_types
+from duanwen.evaluation.scoring import Item, TypedScores, compare_types, items_of
 from duanwen.files import StrPath
+from duanwen.formats.conll import read_conll
+from duanwen.formats.schemes import tags_to_spans
+from duanwen.formats.source import Source
+from duanwen.recognition.entity import Entity
+from duanwen.text.spans import Span
 
 logger = logging.getLogger(__name__)
 
@@ -45,3 +50,14 @@ def score_conll(gold: StrPath, predicted: StrPath, encoding: str = "utf-8") -> T
             *(predicted, gold, len(respelt), respelt[0]),
         )
     return compare_types(wanted, given)
+
+
+def score_predictor(predict: Callable[[list[str]], list[list[Entity]]], gold: Source) -> TypedScores:
+    """Run a model on the texts of a labelled file."""
+    blocks = list(read_conll(gold, gold.encoding))
+    found = zip(blocks, predict([block.text for block in blocks]), strict=True)
+    predicted = (
+        tags_to_spans(block.tags_for(Span(e.start, e.end, e.type) for e in entities))
+        for block, entities in found
+    )
+    return compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))

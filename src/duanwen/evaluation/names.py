@@ -6,12 +6,12 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from duanwen.corpus.sentences import Sentence
 from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.scoring import Item, share
 from duanwen.files import StrPath
 from duanwen.knowledge import tables
-from duanwen.text.folding import fold
+from duanwen.text.normalising import normalise
+from duanwen.text.sentences import Sentence
 
 
 class Coverage(msgspec.Struct, frozen=True):
@@ -26,18 +26,9 @@ class Coverage(msgspec.Struct, frozen=True):
 
 
 def seen_in_training(predictions: Predictions, training: Sequence[Sentence]) -> set[Item]:
-    """The gold entities whose folded name is labelled in training, outside their own sentence's fold."""
-    own_fold = {fold(sentence.text): sentence.fold for sentence in training if sentence.fold >= 0}
-    folds: dict[str, set[int]] = {}
-    for sentence in training:
-        for span in sentence.spans:
-            folds.setdefault(fold(sentence.text[span.start : span.end]), set()).add(sentence.fold)
-    held_out = [own_fold.get(fold(block.text)) for block in predictions.blocks]
-    return {
-        item
-        for item in predictions.gold
-        if any(number != held_out[item[0]] for number in folds.get(fold(predictions.mention(item)), ()))
-    }
+    """The gold entities whose normalised name is labelled in training."""
+    names = {normalise(s.text[span.start : span.end]) for s in training for span in s.spans}
+    return {item for item in predictions.gold if normalise(predictions.mention(item)) in names}
 
 
 def lexicon_coverage(
@@ -45,7 +36,7 @@ def lexicon_coverage(
 ) -> dict[str, Coverage]:
     names: dict[str, list[str]] = {kind: [] for kind in predictions.types}
     for item in predictions.gold:
-        names[item[3]].append(fold(predictions.mention(item)))
+        names[item[3]].append(normalise(predictions.mention(item)))
     wanted = pa.array({name for group in names.values() for name in group}, pa.string())
     types, hints = {}, {}
     with tables.open_table(lexicon) as table:

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyarrow.compute import Expression, field
 
-from duanwen.corpus.conll import read_conll
-from duanwen.corpus.schemes import tags_to_spans
 from duanwen.evaluation.scoring import Item, items_of
 from duanwen.files import StrPath
+from duanwen.formats.conll import read_conll
+from duanwen.formats.schemes import tags_to_spans
+from duanwen.recognition.ranker.systems import FINAL
 from duanwen.text.spans import Span
 
-FINAL = "final"
 _SPAN = ["sentence", "start", "end", "type"]
 
 

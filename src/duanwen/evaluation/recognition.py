@@ -7,14 +7,15 @@ from pathlib import Path
 import msgspec
 import pandas as pd
 
-from duanwen.corpus.sentences import Sentence
 from duanwen.evaluation.calibration import Calibration, calibration
 from duanwen.evaluation.names import Coverage, lexicon_coverage, seen_in_training
-from duanwen.evaluation.predictions import FINAL, Predictions
+from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.scoring import Item, Score, TypedScores, compare, compare_types
 from duanwen.files import StrPath, write_text
-from duanwen.ranker.choose import choose
+from duanwen.recognition.ranker.choose import choose
+from duanwen.recognition.ranker.systems import FINAL, SAVED
 from duanwen.text.keys import Spans
+from duanwen.text.sentences import Sentence
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +48,11 @@ class SetScores(msgspec.Struct, frozen=True):
     curve: list[Point]
     lexicon: dict[str, Coverage]
     ablation: dict[str, SystemScores]
+
+    @property
+    def saved(self) -> SystemScores:
+        """What the model folder scores."""
+        return self.ablation.get(SAVED, self.final)
 
 
 def score_set(

@@ -27,21 +27,23 @@ def add_articles(db: Database, dumps: Sequence[StrPath]) -> None:
         LEFT JOIN (SELECT title, min(id) AS id FROM entities WHERE title IS NOT NULL GROUP BY title)
         USING (title);
         CREATE TABLE titles AS
-        SELECT title, page, fold(title) AS name FROM (
+        SELECT title, page, normalise(title) AS name FROM (
             FROM article_pages UNION
             SELECT articles.title, page FROM articles JOIN article_pages ON article_pages.title = redirect
         );
 
         -- Chinese Wikipedia follows a link to 臺北 to the article 台北, so a title that is not found as it is
-        -- written is looked for by its folded form.
+        -- written is looked for by its normalised form.
         CREATE VIEW written AS
         SELECT page AS source, unnest(links) AS title, unnest(anchors) AS anchor
         FROM articles JOIN article_pages USING (title) ANTI JOIN excluded ON id = page;
         CREATE TABLE targets AS
         SELECT title, page FROM titles
         UNION ALL
-        SELECT title, page
-        FROM (SELECT *, fold(title) AS name FROM (SELECT title FROM written EXCEPT SELECT title FROM titles))
+        SELECT title, page FROM (
+            SELECT *, normalise(title) AS name
+            FROM (SELECT title FROM written EXCEPT SELECT title FROM titles)
+        )
         JOIN (SELECT name, min(page) AS page FROM titles GROUP BY name HAVING min(page) = max(page))
         USING (name);
         CREATE TABLE article_links AS

@@ -14,14 +14,14 @@ from duckdb.func import PythonUDFType
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
 from duanwen.knowledge import tables
-from duanwen.text.folding import fold
+from duanwen.text.normalising import normalise
 
 Database = duckdb.DuckDBPyConnection
 
 
 @contextmanager
 def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[Database]:
-    """A database with a `fold` function. What does not fit in `memory_mb` spills to disk under `folder`."""
+    """A database with a `normalise` function. What does not fit in `memory_mb` spills into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     config: dict[str, Any] = {"threads": threads, "memory_limit": f"{memory_mb}MB"}
     with (
@@ -29,7 +29,7 @@ def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[
         duckdb.connect(config=config | {"temp_directory": spill}) as db,
     ):
         db.execute("SET enable_progress_bar = false")
-        db.create_function("fold", _fold_column, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
+        db.create_function("normalise", _normalise_column, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
         try:
             yield db
         except duckdb.OutOfMemoryException:
@@ -61,5 +61,5 @@ def scan(db: Database, name: str, schema: pa.Schema, paths: Sequence[StrPath]) -
     rows.create_view(name)
 
 
-def _fold_column(column: pa.ChunkedArray) -> pa.Array:
-    return pa.array([fold(text) for text in column.to_pylist()], pa.string())
+def _normalise_column(column: pa.ChunkedArray) -> pa.Array:
+    return pa.array([normalise(text) for text in column.to_pylist()], pa.string())

@@ -1,4 +1,4 @@
-"""Spellings become folded names, with the qualifiers that they carry.
+"""Spellings become normalised names, with the qualifiers that they carry.
 
 Leaves these in the database:
 
@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from duanwen.files import StrPath
+from duanwen.formats.name_lists import read_names
+from duanwen.formats.source import Source
 from duanwen.knowledge.database import Database, load
-from duanwen.knowledge.name_lists import read_names
 
 _LISTED = pa.schema({"spelling": pa.string(), "type": pa.string(), "source": pa.string()})
 
@@ -23,33 +23,34 @@ _LISTED = pa.schema({"spelling": pa.string(), "type": pa.string(), "source": pa.
 _QUALIFIED = r"^(.*\S)(?:\s+\(|\s*（)([^()（）]+)[)）]$"
 
 
-def load_names(db: Database, name_lists: Sequence[StrPath], *, encoding: str) -> None:
-    sources = {path: Path(path).name for path in name_lists}
-    rows = ((*row, source) for path, source in sources.items() for row in read_names(path, encoding))
+def load_names(db: Database, name_lists: Sequence[Source]) -> None:
+    named = [(source, Path(source).name) for source in name_lists]
+    rows = ((*row, name) for source, name in named for row in read_names(source, source.encoding))
     load(db, "listed", _LISTED, rows)
     db.execute(f"""
-        CREATE TABLE folded AS
-        SELECT fold(spelling) AS name, spelling, NULL::VARCHAR AS base, NULL::VARCHAR AS qualifier,
+        CREATE TABLE normalised AS
+        SELECT normalise(spelling) AS name, spelling, NULL::VARCHAR AS base, NULL::VARCHAR AS qualifier,
             page, type, source
         FROM (FROM spellings UNION ALL BY NAME FROM listed);
 
         -- Text mentions both 英雄(电影) and 英雄, so a qualified spelling gives both names.
         CREATE MACRO part(spelling, number) AS regexp_extract(spelling, '{_QUALIFIED}', number);
-        UPDATE folded SET base = fold(part(spelling, 1)), qualifier = nullif(fold(part(spelling, 2)), '')
+        UPDATE normalised
+        SET base = normalise(part(spelling, 1)), qualifier = nullif(normalise(part(spelling, 2)), '')
         WHERE right(spelling, 1) IN (')', '）');
-        INSERT INTO folded
+        INSERT INTO normalised
         SELECT * REPLACE (base AS name, part(spelling, 1) AS spelling)
-        FROM folded WHERE qualifier IS NOT NULL;
+        FROM normalised WHERE qualifier IS NOT NULL;
 
         CREATE TABLE names AS
         SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS key, name
-        FROM (SELECT DISTINCT name FROM folded WHERE name != '');
+        FROM (SELECT DISTINCT name FROM normalised WHERE name != '');
         CREATE TABLE forms AS
         SELECT key, spelling, base, qualifier, page, type, source
-        FROM folded JOIN names USING (name) ORDER BY key;
+        FROM normalised JOIN names USING (name) ORDER BY key;
         CREATE TABLE bearers AS SELECT DISTINCT key, page FROM forms WHERE page IS NOT NULL ORDER BY key;
         CREATE TABLE name_types AS
         SELECT key, type FROM forms WHERE type IS NOT NULL
         UNION SELECT key, type FROM bearers JOIN page_types USING (page) ORDER BY key;
-        DROP TABLE folded; DROP TABLE listed; DROP TABLE spellings;
+        DROP TABLE normalised; DROP TABLE listed; DROP TABLE spellings;
     """)

@@ -1,11 +1,12 @@
 """The `knowledge` and `downloads` sections of the config."""
 
 import re
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from duanwen.settings import Settings
+from duanwen.formats.source import Source, Sources
+from duanwen.settings import Settings, listed
 
 CHINESE = ["zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk", "zh-mo", "zh-sg", "zh-my"]
 
@@ -22,10 +23,6 @@ PAPER_TYPES = {
 NOT_ENTITIES = ["Q4167410", "Q13406463", "Q4167836", "Q11266439", "Q13442814"]
 
 
-def _listed(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
 def _like(pattern: str, what: str) -> AfterValidator:
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
@@ -35,9 +32,8 @@ def _like(pattern: str, what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-Paths = Annotated[list[str], BeforeValidator(_listed)]
 Qid = Annotated[str, _like(r"Q[1-9][0-9]{0,8}", "a Wikidata item id, such as Q5")]
-Qids = Annotated[list[Qid], BeforeValidator(_listed)]
+Qids = Annotated[list[Qid], BeforeValidator(listed)]
 Language = Annotated[str, _like(r"[a-z]+(-[a-z0-9]+)*", "a Wikidata language code, such as zh-hant or en")]
 Url = Annotated[str, _like(r"https?://\S+", "an http or https address")]
 Checksum = Annotated[
@@ -52,19 +48,19 @@ Checksum = Annotated[
 class KnowledgeSettings(Settings):
     """Where names and types come from. Every key is optional."""
 
-    wikidata: Paths = Field(default_factory=list)
+    wikidata: Sources = Field(default_factory=list)
     """A Wikidata JSON dump (plain, .gz or .bz2), or a list of its parts, which are read as parallel jobs."""
 
-    wikipedia: str | None = None
+    wikipedia: Source | None = None
     """A `pages-articles` XML dump. Adds page links to the link counts, and redirects and anchors to names."""
 
-    name_lists: Paths = Field(default_factory=list)
+    name_lists: Sources = Field(default_factory=list)
     """Files with a name a line, then optionally a tab and a type. Wikipedia's title dump is one."""
 
-    word_vectors: str | None = None
+    word_vectors: Source | None = None
     """Word vectors as word2vec text."""
 
-    languages: Annotated[list[Language], BeforeValidator(_listed), Field(min_length=1)] = CHINESE
+    languages: Annotated[list[Language], BeforeValidator(listed), Field(min_length=1)] = CHINESE
     """Wikidata language codes to take names from, the preferred one first."""
 
     types: dict[str, Qids] = PAPER_TYPES
@@ -75,13 +71,6 @@ class KnowledgeSettings(Settings):
 
     type_map: dict[str, str] = Field(default_factory=dict)
     """Lexicon type to the label that the corpus uses for it, such as `PER: NAME`."""
-
-    def paths(self) -> dict[str, str]:
-        """Every file named here, by its dotted key: `{"wikidata.0": "latest-all.json.gz"}`."""
-        found = {f"wikidata.{number}": path for number, path in enumerate(self.wikidata)}
-        found |= {f"name_lists.{number}": path for number, path in enumerate(self.name_lists)}
-        single = {"wikipedia": self.wikipedia, "word_vectors": self.word_vectors}
-        return found | {key: path for key, path in single.items() if path is not None}
 
 
 class Download(Settings):

@@ -1,12 +1,12 @@
 """The Parquet tables of the knowledge stage, and the one way that they are written and read."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from duanwen.compute.batches import batched
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath, atomic
 
@@ -46,7 +46,7 @@ LEXICON = pa.schema(
         "sitelinks": pa.int32(),
     }
 )
-"""A row a folded name, sorted by name. `page_count` gives the total that `documents` is a share of."""
+"""A row a normalised name, sorted by name. `page_count` gives the total that `documents` is a share of."""
 
 LINK_COUNTS = pa.schema({"name": pa.string(), "type": pa.string(), "links": pa.int64()})
 """The paper's linknum(name, type), where it is not zero, sorted by name and type."""
@@ -61,14 +61,14 @@ ITEMS = pa.schema(
         "inlinks": pa.int32(),
     }
 )
-"""A row for each folded name of each Wikidata item, sorted by name and item."""
+"""A row for each normalised name of each Wikidata item, sorted by name and item."""
 
 ROOTS = pa.schema({"type": pa.string(), "qid": pa.string(), "label": pa.string(), "items": pa.int64()})
 """How many named items each root class brought."""
 
 
 def vectors_schema(dimension: int) -> pa.Schema:
-    """A row a folded word."""
+    """A row a normalised word."""
     return pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimension)})
 
 
@@ -79,22 +79,12 @@ def from_rows(rows: Sequence[Sequence[Any]], schema: pa.Schema) -> pa.RecordBatc
 
 
 def batches(rows: Iterable[Sequence[Any]], schema: pa.Schema, size: int = 65_536) -> Iterator[pa.RecordBatch]:
-    remaining = iter(rows)
-    while some := list(islice(remaining, size)):
-        yield from_rows(some, schema)
+    return (from_rows(some, schema) for some in batched(rows, size))
 
 
 def row_groups(parts: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
     """Gather small batches into parts of a size that is good to store and to scan."""
-    gathered, size = [], 0
-    for batch in parts:
-        gathered.append(batch)
-        size += batch.nbytes
-        if size >= _ROW_GROUP_BYTES:
-            yield pa.Table.from_batches(gathered)
-            gathered, size = [], 0
-    if gathered:
-        yield pa.Table.from_batches(gathered)
+    return map(pa.Table.from_batches, batched(parts, _ROW_GROUP_BYTES, lambda batch: batch.nbytes))
 
 
 def write_table(

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from duanwen.compute.batches import batched
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, read_lines
+from duanwen.files import StrPath
+from duanwen.formats.lines import read_lines
 from duanwen.knowledge import tables
-from duanwen.text.folding import fold
+from duanwen.text.normalising import normalise
 
 logger = logging.getLogger(__name__)
 
@@ -29,17 +31,17 @@ class _Row(NamedTuple):
 def filter_vectors(
     source: StrPath, output: StrPath, *, lexicon: StrPath, texts: Iterable[str], encoding: str = "utf-8"
 ) -> None:
-    """Keep the vectors of the words that, once folded, are lexicon names or occur in `texts`."""
+    """Keep the vectors of the words that, once normalised, are lexicon names or occur in `texts`."""
     dimension, rows = _open(source, encoding)
     names = set(tables.read_table(lexicon, ["name"])["name"].to_pylist())
-    kept = _wanted(rows, names, _Substrings(map(fold, texts)))
+    kept = _wanted(rows, names, _Substrings(map(normalise, texts)))
     schema = tables.vectors_schema(dimension)
     count = tables.write_table(output, schema, _batches(kept, schema, source))
     logger.info("%s: kept %s words, of %d dimensions", source, f"{count:,}", dimension)
 
 
 def read_vectors(path: StrPath) -> tuple[list[str], np.ndarray]:
-    """The folded words that `filter_vectors` kept, and a float32 matrix with a row for each."""
+    """The normalised words that `filter_vectors` kept, and a float32 matrix with a row for each."""
     with tables.open_table(path) as table:
         matrix = np.empty((table.metadata.num_rows, table.schema_arrow.field("vector").type.list_size), "f4")
         words: list[str] = []
@@ -112,7 +114,7 @@ def _rows(lines: Iterable[tuple[int, str]], dimension: int, count: int, source: 
                 "file leads one to expect. If the file is cut short, copy or download it again."
             )
         read += 1
-        yield _Row(number, fold("".join(word)), numbers)
+        yield _Row(number, normalise("".join(word)), numbers)
     if read < count:
         logger.warning("%s announces %s words and holds %s.", source, f"{count:,}", f"{read:,}")
 
@@ -126,7 +128,7 @@ def _wanted(rows: Iterable[_Row], names: set[str], texts: _Substrings) -> Iterat
 
 
 def _batches(rows: Iterator[_Row], schema: pa.Schema, source: StrPath) -> Iterator[pa.RecordBatch]:
-    while batch := list(islice(rows, _BATCH)):
+    for batch in batched(rows, _BATCH):
         matrix = np.stack([_vector(row, source) for row in batch])
         vectors = pa.FixedSizeListArray.from_arrays(matrix.ravel(), matrix.shape[1])
         yield pa.record_batch([pa.array(row.word for row in batch), vectors], schema=schema)

@@ -18,9 +18,9 @@ import pyarrow as pa
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
+from duanwen.formats.streams import read_blocks
 from duanwen.knowledge import tables
 from duanwen.knowledge.entities import EntityParser
-from duanwen.knowledge.streams import read_blocks
 
 logger = logging.getLogger(__name__)
 

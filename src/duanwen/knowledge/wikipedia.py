@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
+from duanwen.formats.streams import read_blocks
 from duanwen.knowledge import tables
-from duanwen.knowledge.streams import read_blocks
 
 logger = logging.getLogger(__name__)
 

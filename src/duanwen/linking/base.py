@@ -2,17 +2,20 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from duanwen.compute.arrays import map_array
+from duanwen.compute.batches import batched
+from duanwen.compute.hash_table import HashTable, hash_keys, table_files
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, atomic, read_lines
-from duanwen.linking.ccks import Entry, read_entries
-from duanwen.linking.lookup import Multimap, hash_keys, map_array, name_key
+from duanwen.files import StrPath, atomic_folder
+from duanwen.formats.ccks import Entry, read_entries
+from duanwen.formats.lines import read_lines
+from duanwen.text.normalising import name_key
 
 logger = logging.getLogger(__name__)
 
@@ -46,13 +49,12 @@ def describe(entry: Entry) -> str:
 def index_base(
     kb: StrPath, folder: StrPath, *, popularity: StrPath | None = None, encoding: str = "utf-8"
 ) -> None:
-    """Write the folder that `Base` opens. Descriptions stream through, and are never all in memory."""
+    """Write the folder that `KnowledgeBase` opens. Descriptions are never all in memory."""
     entries, size = read_entries(kb, encoding), 0
     ids, keys, bearers = [], [], []
-    with atomic(folder) as scratch:
-        scratch.mkdir()
+    with atomic_folder(folder) as scratch:
         with pa.ipc.new_file(str(scratch / "entities.arrow"), _ENTITIES) as writer:
-            while batch := list(islice(entries, _BATCH)):
+            for batch in batched(entries, _BATCH):
                 rows = [(entry.id, entry.names[0], entry.types, describe(entry)) for entry in batch]
                 writer.write(pa.record_batch(list(map(list, zip(*rows, strict=True))), schema=_ENTITIES))
                 names, entities, subjects, spellings = zip(*_names(batch, size), strict=True)
@@ -60,15 +62,15 @@ def index_base(
                 keys.append(hash_keys(names))
                 bearers.append(np.rec.fromarrays([entities, subjects, hash_keys(spellings)], _BEARER))
                 size += len(batch)
-        by_id = Multimap.build(np.concatenate(ids), np.arange(size, dtype=np.int32))
+        by_id = HashTable.build(np.concatenate(ids), np.arange(size, dtype=np.int32))
         counts = (
             np.zeros(size, np.float32) if popularity is None else _counts(popularity, encoding, by_id, size)
         )
-        by_id.save(scratch, "ids")
+        by_id.save(table_files(scratch, "ids"))
         np.save(scratch / "popularity.npy", counts)
         names_found, records = np.concatenate(keys), np.concatenate(bearers)
         order = np.argsort(-counts[records["entity"]], kind="stable")
-        Multimap.build(names_found[order], records[order]).save(scratch, "names")
+        HashTable.build(names_found[order], records[order]).save(table_files(scratch, "names"))
     logger.info(f"{size:,} entities under {len(np.unique(names_found)):,} names")
 
 
@@ -78,7 +80,7 @@ def _names(entries: Iterable[Entry], first_row: int) -> Iterator[tuple[str, int,
             yield key, row, spelling == entry.names[0], spelling
 
 
-def _counts(path: StrPath, encoding: str, by_id: Multimap, size: int) -> np.ndarray:
+def _counts(path: StrPath, encoding: str, by_id: HashTable, size: int) -> np.ndarray:
     ids, counts = [], []
     for number, line in read_lines(path, encoding):
         if not line.strip():
@@ -105,12 +107,12 @@ def _counts(path: StrPath, encoding: str, by_id: Multimap, size: int) -> np.ndar
     return np.bincount(rows, np.array(counts)[lines], size).astype(np.float32)
 
 
-class Base:
+class KnowledgeBase:
     def __init__(self, folder: StrPath) -> None:
         self.folder = Path(folder)
         self._entities = pa.ipc.open_file(pa.memory_map(str(self.folder / "entities.arrow"))).read_all()
-        self._ids = Multimap.load(self.folder, "ids")
-        self.names = Multimap.load(self.folder, "names")
+        self._ids = HashTable.load(table_files(self.folder, "ids"))
+        self.names = HashTable.load(table_files(self.folder, "names"))
         """From `name_key` to the entities that bear the name, the most popular first."""
         self.popularity = map_array(self.folder / "popularity.npy")
 
@@ -119,10 +121,7 @@ class Base:
 
     def rows(self, ids: Sequence[str]) -> np.ndarray:
         """Each id's row, or -1."""
-        positions, found = self._ids.find(hash_keys(ids))
-        rows = np.full(len(ids), -1)
-        rows[positions] = found
-        return rows
+        return self._ids.first(hash_keys(ids))
 
     def ids(self, rows: np.ndarray) -> list[str]:
         return self._read("id", rows)

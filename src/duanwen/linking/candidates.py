@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from duanwen.linking.base import Base
-from duanwen.linking.history import NO_ENTITY, History
-from duanwen.linking.lookup import hash_keys
+from duanwen.compute.arrays import gather, locate
+from duanwen.compute.hash_table import hash_keys
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.mentions import Mentions
-from duanwen.text.keys import gather, locate
+from duanwen.linking.training_links import NO_ENTITY, TrainingLinks
 
 MAX_CANDIDATES = 500
 """From the base and from training alike, the most popular first."""
@@ -30,10 +30,12 @@ class Candidates(NamedTuple):
     name_nils: np.ndarray
 
 
-def propose(mentions: Mentions, rows: np.ndarray, base: Base, history: History) -> Candidates:
+def propose(
+    mentions: Mentions, rows: np.ndarray, base: KnowledgeBase, training_links: TrainingLinks
+) -> Candidates:
     """The candidates of some `rows` of the mentions, given in ascending order."""
     listed, bearers = base.names.find(mentions.keys[rows], limit=MAX_CANDIDATES)
-    learned, links = history.names.find(mentions.keys[rows], limit=MAX_CANDIDATES)
+    learned, links = training_links.names.find(mentions.keys[rows], limit=MAX_CANDIDATES)
     nil = links["entity"] == NO_ENTITY
     from_base, from_links = (
         listed * len(base) + bearers["entity"],

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 
 import pyarrow.parquet as pq
 
-from duanwen.corpus.sentences import Sentence, write_sentences
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
+from duanwen.formats.ccks import Document, read_documents, read_entries
+from duanwen.formats.source import Source
 from duanwen.knowledge import tables
-from duanwen.linking.ccks import Document, read_documents, read_entries
-from duanwen.linking.lookup import name_key
+from duanwen.text.normalising import name_key
+from duanwen.text.sentences import Sentence, write_sentences
 from duanwen.text.spans import Span, best_set
 
 logger = logging.getLogger(__name__)
@@ -55,14 +56,12 @@ def write_texts(documents: Iterable[Document], path: StrPath) -> None:
     write_sentences((Sentence(document.text) for document in documents), path)
 
 
-def write_lexicon(
-    kb: StrPath | None, lexicon: StrPath, link_counts: StrPath, encoding: str = "utf-8"
-) -> None:
+def write_lexicon(kb: Source | None, lexicon: StrPath, link_counts: StrPath) -> None:
     """The base's subjects and aliases as the knowledge tables, which are empty without a base."""
     spellings: dict[str, str] = {}
     bearers: Counter[str] = Counter()
     subjects, entities = set(), 0
-    for entry in read_entries(kb, encoding) if kb else ():
+    for entry in read_entries(kb, kb.encoding) if kb else ():
         keys = {name_key(name): name for name in reversed(entry.names)}
         spellings.update(keys)
         bearers.update(keys.keys())

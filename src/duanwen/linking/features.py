@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from duanwen.linking.base import Base
+from duanwen.compute.arrays import map_array
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.candidates import Candidates
-from duanwen.linking.history import History
-from duanwen.linking.lookup import map_array
 from duanwen.linking.mentions import Mentions
+from duanwen.linking.training_links import TrainingLinks
 from duanwen.linking.vectors import ENTITY_PARTS, MENTION_PARTS, Space
-from duanwen.text.folding import fold
+from duanwen.text.normalising import normalise
 from duanwen.text.words import segment
 
 Columns = dict[str, np.ndarray]
@@ -37,20 +37,22 @@ def name_features(mentions: Mentions, candidates: Candidates) -> Columns:
     }
 
 
-def popularity_features(candidates: Candidates, base: Base, history: History) -> Columns:
+def popularity_features(
+    candidates: Candidates, base: KnowledgeBase, training_links: TrainingLinks
+) -> Columns:
     """The paper's f6, from training links and the user's counts in place of a search engine's."""
     return {
-        "popularity.entity_links": np.log1p(history.links_to(candidates.entity)),
+        "popularity.entity_links": np.log1p(training_links.links_to(candidates.entity)),
         "popularity.links": np.log1p(candidates.links),
         "popularity.share": candidates.links / (candidates.name_links + 0.5),
         "popularity.count": np.log1p(base.popularity[candidates.entity]),
     }
 
 
-def overlap_features(mentions: Mentions, candidates: Candidates, base: Base) -> Columns:
+def overlap_features(mentions: Mentions, candidates: Candidates, base: KnowledgeBase) -> Columns:
     """`overlap.words` is the paper's f4: the share of the context's content words in the description."""
     entities, which = np.unique(candidates.entity, return_inverse=True)
-    facts = [fold(description.text[description.end :]) for description in base.descriptions(entities)]
+    facts = [normalise(description.text[description.end :]) for description in base.descriptions(entities)]
     contexts = _content_words(mentions, np.unique(candidates.mention))
     shares = [
         sum(word in facts[entity] for word in contexts[mention]) / max(len(contexts[mention]), 1)
@@ -86,7 +88,7 @@ class Similarities:
     def load(cls, folder: Path) -> "Similarities":
         return cls(map_array(folder / "vectors.npy"), Space.load(folder))
 
-    def features(self, vectors: np.ndarray, candidates: Candidates, history: History) -> Columns:
+    def features(self, vectors: np.ndarray, candidates: Candidates, training_links: TrainingLinks) -> Columns:
         """`vectors` come from `mention_vectors`. A candidate that training never saw has NaN for memory."""
         described = np.zeros((len(candidates.entity), len(MENTION_PARTS), len(ENTITY_PARTS)), np.float32)
         remembered = np.zeros(described.shape[:2], np.float32)
@@ -96,10 +98,10 @@ class Similarities:
             entities, of_entity = np.unique(candidates.entity[some], return_inverse=True)
             own = self._space.place(vectors[mentions], MENTION_PARTS)[of_mention]
             descriptions = self._space.place(self._entities[entities], ENTITY_PARTS)[of_entity]
-            examples = self._space.place(history.vectors_of(entities), MENTION_PARTS)[of_entity]
+            examples = self._space.place(training_links.vectors_of(entities), MENTION_PARTS)[of_entity]
             described[some] = np.einsum("pmd,ped->pme", own, descriptions)
             remembered[some] = np.einsum("pmd,pmd->pm", own, examples)
-        remembered[history.links_to(candidates.entity) == 0] = np.nan
+        remembered[training_links.links_to(candidates.entity) == 0] = np.nan
         return {
             f"similarity.{ours}.{theirs}": described[:, row, column]
             for row, ours in enumerate(MENTION_PARTS)

@@ -9,7 +9,7 @@ import numpy as np
 
 from duanwen.encoder.states import Encoder
 from duanwen.files import StrPath
-from duanwen.linking.base import Base
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.candidates import Candidates, propose
 from duanwen.linking.features import (
     Columns,
@@ -18,10 +18,10 @@ from duanwen.linking.features import (
     overlap_features,
     popularity_features,
 )
-from duanwen.linking.history import History
 from duanwen.linking.mentions import Mentions
 from duanwen.linking.paper import PaperModel
 from duanwen.linking.ranker import Groups, Linear, tree_scores, with_rivals
+from duanwen.linking.training_links import TrainingLinks
 from duanwen.linking.vectors import mention_vectors
 from duanwen.text.units import Text
 
@@ -46,10 +46,12 @@ class LinkerInfo(msgspec.Struct, frozen=True):
     boosted: bool
 
 
-def common_features(mentions: Mentions, candidates: Candidates, base: Base, history: History) -> Columns:
+def common_features(
+    mentions: Mentions, candidates: Candidates, base: KnowledgeBase, training_links: TrainingLinks
+) -> Columns:
     return (
         name_features(mentions, candidates)
-        | popularity_features(candidates, base, history)
+        | popularity_features(candidates, base, training_links)
         | overlap_features(mentions, candidates, base)
     )
 
@@ -59,7 +61,7 @@ class Linker:
         """`encoders` opens a shared encoder by its key, and is called at most once."""
         folder = Path(folder)
         self.info = msgspec.json.decode((folder / "linker.json").read_bytes(), type=LinkerInfo)
-        self.base, self.history = Base(folder / "base"), History.load(folder)
+        self.base, self.training_links = KnowledgeBase(folder / "base"), TrainingLinks.load(folder)
         self._model = Similarities.load(folder) if self.info.encoder else PaperModel(folder)
         self._open_encoder = encoders
         self._encoder: Encoder | None = None
@@ -85,7 +87,7 @@ class Linker:
     ) -> dict[str, list[list[Link]]]:
         """The links of some of `info.systems`, and last the final ones."""
         mentions = Mentions(texts, ranges)
-        candidates = propose(mentions, np.arange(len(mentions)), self.base, self.history)
+        candidates = propose(mentions, np.arange(len(mentions)), self.base, self.training_links)
         groups = Groups.of(candidates.mention)
         scores = dict.fromkeys([*systems, FINAL], np.zeros(0))
         if len(candidates.mention):
@@ -97,7 +99,7 @@ class Linker:
         return {name: self._choose(mentions, candidates, groups, some) for name, some in scores.items()}
 
     def _features(self, mentions: Mentions, candidates: Candidates, states: dict[str, np.ndarray]) -> Columns:
-        columns = common_features(mentions, candidates, self.base, self.history)
+        columns = common_features(mentions, candidates, self.base, self.training_links)
         if isinstance(self._model, PaperModel):
             return columns | self._model.features(mentions, candidates, self.base)
         key = str(self.info.encoder)
@@ -107,7 +109,7 @@ class Linker:
         else:
             source = self._encoder = self._encoder or self._open_encoder(key)
         vectors = mention_vectors(mentions, np.unique(candidates.mention), source)
-        return columns | self._model.features(vectors, candidates, self.history)
+        return columns | self._model.features(vectors, candidates, self.training_links)
 
     def _choose(
         self, mentions: Mentions, candidates: Candidates, groups: Groups, scores: np.ndarray

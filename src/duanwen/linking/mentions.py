@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from duanwen.linking.lookup import hash_keys, name_key
+from duanwen.compute.hash_table import hash_keys
 from duanwen.text.keys import Spans
+from duanwen.text.normalising import name_key
 from duanwen.text.units import Text
 
 CONTEXT = 48

@@ -7,18 +7,19 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from duanwen.linking.base import Base
+from duanwen.compute.batches import equal_length_batches
+from duanwen.compute.runtime import open_session, thread_count
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.candidates import Candidates
 from duanwen.linking.features import Columns
 from duanwen.linking.mentions import Mentions
-from duanwen.runtime import open_session, thread_count
-from duanwen.text.units import Text, equal_length_batches
+from duanwen.text.units import Text
 
 _PAIRS_AT_ONCE = 16_384
 
 
 class Passage(NamedTuple):
-    """Folded units, of which `start` to `end` are a mention or an entity's subject."""
+    """Normalised units, of which `start` to `end` are a mention or an entity's subject."""
 
     keys: list[str]
     start: int
@@ -38,7 +39,7 @@ def mention_passages(mentions: Mentions, rows: np.ndarray) -> list[Passage]:
     ]
 
 
-def entity_passages(base: Base, rows: np.ndarray, length: int) -> list[Passage]:
+def entity_passages(base: KnowledgeBase, rows: np.ndarray, length: int) -> list[Passage]:
     texts = ((Text(string), start, end) for string, start, end in base.descriptions(rows, length))
     return [Passage(text.keys, *text.to_units(start, end)) for text, start, end in texts]
 
@@ -58,7 +59,7 @@ class PaperModel:
         self._encoder = open_session(folder / "bilstm.onnx", threads=thread_count())
         self._comparer = open_session(folder / "similarity.onnx", threads=1)
 
-    def features(self, mentions: Mentions, candidates: Candidates, base: Base) -> Columns:
+    def features(self, mentions: Mentions, candidates: Candidates, base: KnowledgeBase) -> Columns:
         """The similarity, and the paper's f5: a weight for each type is its embedding."""
         similarity = np.zeros(len(candidates.entity), np.float32)
         for first in range(0, len(similarity), _PAIRS_AT_ONCE):

@@ -10,13 +10,13 @@ import torch
 from torch import nn
 from torch.nn.utils import rnn
 
-from duanwen.devices import best_device, export_onnx
-from duanwen.linking.base import Base
+from duanwen.compute.devices import best_device, export_onnx
+from duanwen.compute.training import fit
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.candidates import Candidates
 from duanwen.linking.mentions import Mentions
 from duanwen.linking.paper import PaperInfo, entity_passages, mention_passages
 from duanwen.linking.settings import DisambiguationSettings
-from duanwen.training import fit
 
 _MAX_TYPES = 128
 _BATCH_PAIRS = 64
@@ -58,7 +58,7 @@ def train_similarity(
     mentions: Mentions,
     candidates: Candidates,
     correct: np.ndarray,
-    base: Base,
+    base: KnowledgeBase,
     folder: Path,
     *,
     settings: DisambiguationSettings,

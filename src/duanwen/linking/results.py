@@ -2,25 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from tqdm import tqdm
-
+from duanwen.compute.batches import chunks
 from duanwen.files import StrPath, atomic
-from duanwen.linking.ccks import Document, format_result
+from duanwen.formats.ccks import Document, format_result
 from duanwen.linking.detection import Detected
 from duanwen.linking.linker import Linker
 from duanwen.text.units import Text
 
-_BATCH_CHARACTERS = 50_000
-
 
 def in_batches(documents: Sequence[Document]) -> Iterator[range]:
     """Runs of texts that are linked together, so that memory does not grow with the file."""
-    first = size = 0
-    for number, document in enumerate(tqdm(documents, desc="linking", delay=30, mininterval=30), 1):
-        size += len(document.text)
-        if size >= _BATCH_CHARACTERS or number == len(documents):
-            yield range(first, number)
-            first, size = number, 0
+    parts = chunks([document.text for document in documents], "linking")
+    return (range(part.start, part.stop) for part in parts)
 
 
 def write_links(documents: Sequence[Document], detected: Detected, linker: Linker, path: StrPath) -> None:

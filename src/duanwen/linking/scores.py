@@ -7,15 +7,16 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from duanwen.compute.hash_table import hash_keys
 from duanwen.errors import DuanwenError
 from duanwen.evaluation.calibration import Calibration, calibration
 from duanwen.evaluation.scoring import Score, compare, share
 from duanwen.files import StrPath, write_text
-from duanwen.linking.ccks import NIL, Document
+from duanwen.formats.ccks import NIL, Document
 from duanwen.linking.detection import Detected
 from duanwen.linking.linker import FINAL, Link, Linker
-from duanwen.linking.lookup import hash_keys, name_key
 from duanwen.linking.results import in_batches
+from duanwen.text.normalising import name_key
 from duanwen.text.units import Text
 
 
@@ -85,8 +86,8 @@ def score_disambiguation(
     ids = [str(mention.kb_id) for document in gold for mention in document.gold]
     names = (name_key(document.text[m.start : m.end]) for document in gold for m in document.gold)
     nil = np.array([kb_id == NIL for kb_id in ids], bool)
-    ambiguous = ~nil & (linker.base.names.count(hash_keys(names)) > 1)
-    unseen = ambiguous & (linker.history.links_to(linker.base.rows(ids)) == 0)
+    ambiguous = ~nil & (linker.base.names.counts(hash_keys(names)) > 1)
+    unseen = ambiguous & (linker.training_links.links_to(linker.base.rows(ids)) == 0)
     right = {
         name: np.array([(link[0] or NIL) == kb_id for link, kb_id in zip(found, ids, strict=True)], bool)
         for name, found in links.items()

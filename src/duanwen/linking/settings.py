@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field, PositiveInt, field_validator, model_validator
 
 from duanwen.encoder.settings import EncoderSettings
-from duanwen.recipe import Recipe
+from duanwen.formats.source import Source
+from duanwen.recognition.recipe import Recipe
 from duanwen.settings import Settings, check_set_name
 
 _DETECTION_DEFAULTS = {"fragments": {"ratio": 0}, "taggers": {"folds": 5}}
@@ -27,7 +28,7 @@ class DisambiguationSettings(Settings):
     """By default the last layer of detection's encoder. The same settings as detection's save a pass."""
     description_length: int = Field(default=96, ge=8, le=512)
     """Characters of each entity's description that are encoded. Indexing takes time in proportion."""
-    popularity: str | None = None
+    popularity: Source | None = None
     """A file with an entity's id, a tab and a count on each line, such as page views."""
     paper: PaperSettings = PaperSettings()
 
@@ -36,10 +37,11 @@ class LinkingSettings(Settings):
     """Every key that is not listed here names a set: a CCKS file to be linked."""
 
     model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Source]
 
-    kb: str
+    kb: Source
     """The knowledge base, as CCKS JSON Lines."""
-    train: str
+    train: Source
     """Texts with linked mentions, as CCKS JSON Lines."""
     kb_in_detection: bool = True
     """Give the base's names to mention detection as its lexicon."""
@@ -67,7 +69,7 @@ class LinkingSettings(Settings):
         for name, value in values.items():
             if name in cls.model_fields:
                 continue
-            if not isinstance(value, str):
+            if not isinstance(value, str) and not (isinstance(value, dict) and "path" in value):
                 close = get_close_matches(str(name), cls.model_fields, n=1)
                 advice = (
                     f"Did you mean {close[0]!r}?" if close else f"Settings: {', '.join(cls.model_fields)}."
@@ -77,8 +79,8 @@ class LinkingSettings(Settings):
         return values
 
     @property
-    def sets(self) -> dict[str, str]:
-        return dict(self.model_extra or {})
+    def sets(self) -> dict[str, Source]:
+        return self.__pydantic_extra__
 
     @property
     def encoder(self) -> EncoderSettings | None:
@@ -86,12 +88,3 @@ class LinkingSettings(Settings):
         if self.disambiguation.method == "paper":
             return None
         return self.disambiguation.encoder or self.detection.encoder.model_copy(update={"layer": "last"})
-
-    def encoders(self) -> list[EncoderSettings]:
-        return [self.encoder] if self.encoder else []
-
-    def paths(self) -> dict[str, str]:
-        """Every file named here, by its dotted key."""
-        popularity = self.disambiguation.popularity
-        optional = {"disambiguation.popularity": popularity} if popularity is not None else {}
-        return {"kb": self.kb, "train": self.train} | self.sets | optional

@@ -8,21 +8,24 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
+from duanwen.compute.arrays import map_array
 from duanwen.encoder.states import Encoder
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, atomic
-from duanwen.linking.base import Base
+from duanwen.files import StrPath, atomic_folder, copy_files
+from duanwen.formats.ccks import NIL, Document
+from duanwen.formats.source import Source
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.candidates import Candidates, propose
-from duanwen.linking.ccks import NIL, Document
+from duanwen.linking.detection import read_training
 from duanwen.linking.features import Columns, Similarities
-from duanwen.linking.history import NO_ENTITY, History
 from duanwen.linking.linker import LinkerInfo, common_features
-from duanwen.linking.lookup import hash_keys, map_array
 from duanwen.linking.mentions import Mentions
 from duanwen.linking.paper import PaperModel
 from duanwen.linking.ranker import Groups, fit_linear, fit_pointwise, fit_trees, with_rivals
 from duanwen.linking.settings import DisambiguationSettings
+from duanwen.linking.training_links import NO_ENTITY, TrainingLinks
 from duanwen.linking.vectors import Space, mention_vectors
+from duanwen.text.folds import deal_folds
 from duanwen.text.units import Text
 
 logger = logging.getLogger(__name__)
@@ -48,7 +51,7 @@ class _Training:
     """The training mentions, with each one's entity and fold."""
 
     def __init__(self, documents: Sequence[Document], base: StrPath, seed: int) -> None:
-        self.base = Base(base)
+        self.base = KnowledgeBase(base)
         texts = [Text(document.text) for document in documents]
         self.mentions = Mentions(texts, [[(m.start, m.end) for m in document.gold] for document in documents])
         ids = [str(mention.kb_id) for document in documents for mention in document.gold]
@@ -64,29 +67,32 @@ class _Training:
                 f"{len(missing):,} training links, such as to {missing[0]!r}, are to ids that the "
                 "base lacks. They count as NIL."
             )
-        self.fold = (hash_keys(f"{seed} {text.folded}" for text in texts) % FOLDS)[
-            self.mentions.spans.sentence
-        ]
+        folds = deal_folds([document.text for document in documents], folds=FOLDS, seed=seed)
+        self.fold = np.array(folds)[self.mentions.spans.sentence]
         self.vectors = np.zeros((len(ids), 0, 0), np.float16)
 
-    def history(self, *, without: int | None = None) -> History:
+    def training_links(self, *, without: int | None = None) -> TrainingLinks:
         rows = np.flatnonzero(self.fold != without)
-        return History.of(self.mentions.keys, self.gold, self.vectors, rows)
+        return TrainingLinks.of(self.mentions.keys, self.gold, self.vectors, rows)
 
-    def folds(self, numbers: range) -> Iterator[tuple[Candidates, History]]:
+    def folds(self, numbers: range) -> Iterator[tuple[Candidates, TrainingLinks]]:
         for number in numbers:
-            history = self.history(without=number)
-            yield propose(self.mentions, np.flatnonzero(self.fold == number), self.base, history), history
+            training_links = self.training_links(without=number)
+            yield (
+                propose(self.mentions, np.flatnonzero(self.fold == number), self.base, training_links),
+                training_links,
+            )
 
     def table(
-        self, numbers: range, own: Callable[[Candidates, History], Columns]
+        self, numbers: range, own: Callable[[Candidates, TrainingLinks], Columns]
     ) -> tuple[Candidates, Columns]:
         """The candidates of some folds, with the common features and a model's `own`."""
         found, parts = [], []
-        for candidates, history in self.folds(numbers):
+        for candidates, training_links in self.folds(numbers):
             found.append(candidates)
             parts.append(
-                common_features(self.mentions, candidates, self.base, history) | own(candidates, history)
+                common_features(self.mentions, candidates, self.base, training_links)
+                | own(candidates, training_links)
             )
         return _join(found), {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
@@ -103,8 +109,8 @@ class _Training:
         return float(((bare == NO_ENTITY).sum() + 1) / (len(bare) + 2))
 
     def save(self, folder: Path, info: LinkerInfo) -> None:
-        shutil.copytree(self.base.folder, folder / "base", ignore=shutil.ignore_patterns(".*"))
-        self.history().save(folder)
+        copy_files(self.base.folder, folder / "base")
+        self.training_links().save(folder)
         (folder / "linker.json").write_bytes(msgspec.json.encode(info))
 
 
@@ -116,6 +122,23 @@ def _only(columns: Columns, prefixes: tuple[str, ...]) -> Columns:
     return {name: values for name, values in columns.items() if name.startswith(prefixes)}
 
 
+def train_configured(
+    train: Source,
+    folder: StrPath,
+    *,
+    base: StrPath,
+    vectors: StrPath,
+    encoder: StrPath,
+    settings: DisambiguationSettings,
+    seed: int,
+) -> None:
+    documents = read_training(train, train.encoding)
+    if settings.method == "paper":
+        train_paper_linker(documents, folder, base=base, settings=settings, seed=seed)
+    else:
+        train_linker(documents, folder, base=base, vectors=vectors, encoder=encoder, seed=seed)
+
+
 def train_linker(
     documents: Sequence[Document],
     folder: StrPath,
@@ -125,9 +148,10 @@ def train_linker(
     encoder: StrPath,
     seed: int,
 ) -> None:
-    """`base` is from `index_base` and `vectors` from `store_entity_vectors`. `encoder` ends in its key."""
+    """`base` is from `index_base` and `vectors` from `store_entity_vectors`."""
     training, entities = _Training(documents, base, seed), map_array(Path(vectors))
-    training.vectors = mention_vectors(training.mentions, np.arange(len(training.mentions)), Encoder(encoder))
+    network = Encoder(encoder)
+    training.vectors = mention_vectors(training.mentions, np.arange(len(training.mentions)), network)
     space = Space.fit(training.vectors, entities)
     similarities = Similarities(entities, space)
     candidates, raw = training.table(
@@ -144,10 +168,9 @@ def train_linker(
     )
     logger.info(f"{len(correct):,} candidates, {trees.num_trees() if trees else 0} trees")
     info = LinkerInfo(
-        Path(encoder).name, systems, fill, training.nil_without_candidates(candidates), bool(trees)
+        network.info.key, systems, fill, training.nil_without_candidates(candidates), bool(trees)
     )
-    with atomic(folder) as scratch:
-        scratch.mkdir()
+    with atomic_folder(folder) as scratch:
         shutil.copyfile(vectors, scratch / "vectors.npy")
         space.save(scratch)
         if trees:
@@ -167,8 +190,7 @@ def train_paper_linker(
 
     training = _Training(documents, base, seed)
     taught = _join([candidates for candidates, _ in training.folds(range(_HELD_FOLDS, FOLDS))])
-    with atomic(folder) as scratch:
-        scratch.mkdir()
+    with atomic_folder(folder) as scratch:
         train_similarity(
             training.mentions,
             taught,

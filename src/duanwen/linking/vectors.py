@@ -1,21 +1,18 @@
 """The frozen encoder's view of mentions and entities, and the space in which the two are compared."""
 
-import hashlib
-import logging
-import os
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
+from duanwen.compute.arrays import write_rows
+from duanwen.compute.batches import batched
+from duanwen.compute.progress import track
 from duanwen.encoder.states import Encoder
 from duanwen.files import StrPath
-from duanwen.linking.base import Base
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.mentions import Mentions
 from duanwen.text.units import Text, unit_offsets
-
-logger = logging.getLogger(__name__)
 
 MENTION_PARTS = ("mention", "context")
 ENTITY_PARTS = ("subject", "description")
@@ -29,8 +26,9 @@ def mention_vectors(mentions: Mentions, rows: np.ndarray, source: Encoder | np.n
     dimension = source.shape[1] if isinstance(source, np.ndarray) else source.info.dimension
     vectors = np.zeros((len(mentions), len(MENTION_PARTS), dimension), np.float16)
     offsets, spans, contexts = unit_offsets(mentions.texts), mentions.spans, mentions.contexts
-    cuts = np.flatnonzero(np.diff(offsets[spans.sentence[rows]] // _UNITS_AT_ONCE)) + 1
-    for some in tqdm(np.split(rows, cuts), desc="encoding mentions", delay=30, disable=len(cuts) < 3):
+    passed = np.diff(offsets[spans.sentence[rows]], prepend=0)
+    for batch in track(list(batched(range(len(rows)), _UNITS_AT_ONCE, passed.item)), "encoding mentions"):
+        some = rows[batch]
         if isinstance(source, np.ndarray):
             states, firsts = source, offsets[spans.sentence[some]]
         else:
@@ -44,7 +42,7 @@ def mention_vectors(mentions: Mentions, rows: np.ndarray, source: Encoder | np.n
     return vectors
 
 
-def entity_vectors(base: Base, rows: np.ndarray, encoder: Encoder, length: int) -> np.ndarray:
+def entity_vectors(base: KnowledgeBase, rows: np.ndarray, encoder: Encoder, length: int) -> np.ndarray:
     """`ENTITY_PARTS`: the subject as it stands in its description, and the rest of the description."""
     descriptions = base.descriptions(rows, length)
     texts = [Text(description.text) for description in descriptions]
@@ -59,40 +57,18 @@ def _mean(states: np.ndarray) -> np.ndarray:
     return states.sum(axis=0, dtype=np.float32) / max(len(states), 1)
 
 
-def store_entity_vectors(base: StrPath, encoder: StrPath, path: StrPath, *, length: int) -> None:
-    """Write every entity's vectors as a `.npy` file. A call that is cut short is resumed by the next."""
-    path, opened, network = Path(path), Base(base), Encoder(encoder)
-    digest = _digest([Path(base, "entities.arrow"), *sorted(Path(encoder).iterdir())])
-    partial = path.with_name(f".resume.{path.name}.{digest}-{length}")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    for stale in set(path.parent.glob(f".resume.{path.name}.*")) - {partial}:
-        stale.unlink()
-    shape = (len(opened), len(ENTITY_PARTS), network.info.dimension)
-    partial.touch()
-    with partial.open("r+b") as file:
-        np.lib.format.write_array_header_1_0(file, {"descr": "<f2", "fortran_order": False, "shape": shape})
-        header, row_bytes = file.tell(), 2 * shape[1] * shape[2]
-        # The last batch may not have reached the disk whole, so it is always made again.
-        done = (
-            max((file.seek(0, os.SEEK_END) - header - 1) // row_bytes, 0) // _TEXTS_AT_ONCE * _TEXTS_AT_ONCE
-        )
-        file.seek(header + done * row_bytes)
-        if done:
-            logger.info(f"Resuming after {done:,} of {len(opened):,} entities")
-        for first in tqdm(range(done, len(opened), _TEXTS_AT_ONCE), desc="encoding entities", mininterval=5):
-            rows = np.arange(first, min(first + _TEXTS_AT_ONCE, len(opened)))
-            file.write(entity_vectors(opened, rows, network, length).tobytes())
-            file.flush()
-            os.fsync(file.fileno())
-    partial.replace(path)
-
-
-def _digest(paths: list[Path]) -> str:
-    parts = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            parts.update(hashlib.file_digest(file, "sha256").digest())
-    return parts.hexdigest()[:16]
+def store_entity_vectors(
+    base: StrPath, encoder: StrPath, path: StrPath, *, length: int, checkpoint: Path | None = None
+) -> None:
+    """Write every entity's vectors as a `.npy` file. See `write_rows` for `checkpoint`."""
+    opened, network = KnowledgeBase(base), Encoder(encoder)
+    parts = np.split(np.arange(len(opened)), range(_TEXTS_AT_ONCE, len(opened), _TEXTS_AT_ONCE))
+    write_rows(
+        path,
+        list(map(len, parts)),
+        lambda number: entity_vectors(opened, parts[number], network, length),
+        checkpoint=checkpoint,
+    )
 
 
 class Space(NamedTuple):

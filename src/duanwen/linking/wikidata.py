@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from duanwen.files import StrPath, atomic
+from duanwen.compute.hash_table import HashTable, hash_keys, table_files
+from duanwen.files import StrPath, atomic_folder
 from duanwen.knowledge.tables import open_table
-from duanwen.linking.lookup import Multimap, hash_keys, name_key
+from duanwen.text.normalising import name_key
 
 _UNTYPED, _OTHER_TYPE = 0.2, 0.01
 """What is left of an item's weight if it has no type, or only types other than the mention's."""
@@ -45,17 +46,16 @@ def compile_items(items: StrPath, folder: StrPath, *, type_map: Mapping[str, str
             kinds = pc.index_in(batch["types"].flatten(), pa.array(own, pa.string())).to_numpy()
             typed[pc.list_parent_indices(batch["types"]).to_numpy(), label[kinds]] = True
             records["types"][rows] = np.packbits(typed, axis=1)
-    with atomic(folder) as scratch:
-        scratch.mkdir()
+    with atomic_folder(folder) as scratch:
         (scratch / "wikidata.json").write_bytes(msgspec.json.encode(WikidataInfo(types)))
-        Multimap.build(keys, records).save(scratch, "items")
+        HashTable.build(keys, records).save(table_files(scratch, "items"))
 
 
 class WikidataLinker:
     def __init__(self, folder: StrPath) -> None:
         info = msgspec.json.decode(Path(folder, "wikidata.json").read_bytes(), type=WikidataInfo)
         self._types = {kind: number for number, kind in enumerate(info.types)}
-        self._items = Multimap.load(Path(folder), "items")
+        self._items = HashTable.load(table_files(Path(folder), "items"))
 
     def link(self, names: Sequence[str], types: Sequence[str | None]) -> list[tuple[str | None, float]]:
         """Each mention's QID, or None for NIL, and that answer's share of the weight of all answers.

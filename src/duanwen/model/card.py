@@ -2,32 +2,29 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path, PurePath
+from collections.abc import Iterable, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from duanwen import __version__
-from duanwen.corpus.conll import read_conll
-from duanwen.corpus.sentences import read_sentences
 from duanwen.evaluation.recognition import SetScores
-from duanwen.evaluation.scoring import TypedScores, compare_types, items_of
+from duanwen.evaluation.scoring import TypedScores
 from duanwen.files import StrPath
-from duanwen.model.model import Model
-from duanwen.text.spans import Span
+from duanwen.text.sentences import read_sentences
 
 
 def model_card(
     summary: str,
     settings: Mapping[str, Any],
     *,
-    sentences: Sequence[StrPath],
+    sentences: Mapping[str, StrPath],
     scores: Mapping[str, SetScores],
-    own: Mapping[str, TypedScores] | None = None,
+    own: Mapping[str, TypedScores],
 ) -> str:
-    """`sentences` are each task's `{task}/train/sentences.parquet`. `own` replaces the workflow's F1."""
+    """`sentences` are each task's training data, and `own` is what this very folder scores on each set."""
     rows = []
     for name, scored in scores.items():
-        f1, shared = own[name] if own else scored.final, max(scored.also_in.values(), default=0)
+        f1, shared = own[name], max(scored.also_in.values(), default=0)
         rows.append(
             [name, f"{scored.sentences:,}", f"{shared:,}", f"{f1.macro_f1:.3f}", f"{f1.micro.f1:.3f}"]
         )
@@ -38,7 +35,7 @@ def model_card(
         f"{summary} Written by duanwen {__version__}.",
         '```python\nimport duanwen\n\nduanwen.load("this/folder").predict(["周杰伦的稻香"])\n```',
         "## Training data",
-        _table(["Task", "Sentences", "Labels"], map(_describe, sentences)),
+        _table(["Task", "Sentences", "Labels"], map(_describe, sentences, sentences.values())),
         *(
             [f"It was then adapted to {' and '.join(adapted)} text from the target domain."]
             if adapted
@@ -53,20 +50,11 @@ def model_card(
     return "\n\n".join(sections) + "\n"
 
 
-def score_model(model: Model, path: StrPath, encoding: str = "utf-8") -> TypedScores:
-    blocks = list(read_conll(path, encoding))
-    found = zip(blocks, model.predict(block.text for block in blocks), strict=True)
-    predicted = (
-        [block.to_tokens(Span(e.start, e.end, e.type)) for e in entities] for block, entities in found
-    )
-    return compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted))
-
-
-def _describe(path: StrPath) -> list[str]:
+def _describe(task: str, path: StrPath) -> list[str]:
     sentences = read_sentences(path)
     labels = Counter(span.type for sentence in sentences for span in sentence.spans)
     listed = ", ".join(f"`{kind}` {count:,}" for kind, count in sorted(labels.items()))
-    return [Path(path).parts[-3], f"{len(sentences):,}", listed]
+    return [task, f"{len(sentences):,}", listed]
 
 
 def _table(header: list[str], rows: Iterable[list[str]]) -> str:

@@ -1,108 +1,90 @@
-"""The model folder: copies of a run's parts, and `model.json`, which names and checks them."""
+"""The model folder: `model.json`, and the files that it names and checks.
 
-import hashlib
-import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+A new model's files go into a subfolder of their own, and then `model.json` is replaced in one step. So the
+folder holds a whole model at every moment, on any file system.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import xxhash
+from xxhash import xxh3_64_hexdigest
 
 from duanwen import __version__
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, atomic
+from duanwen.files import atomic, checksum, visible_files, write_text
+from duanwen.recognition.parts import Parts
 
-FORMAT_VERSION = 1
-_MANIFEST = "model.json"
-_TASKS = ("recognition", "mentions")
+FORMAT_VERSION = 2
+MANIFEST, CARD = "model.json", "README.md"
+_JOURNAL = ".written"
+"""While a model is being replaced, the files of the old one and the new."""
 
 
 class _Versioned(msgspec.Struct):
     format_version: int
 
 
-class Manifest(_Versioned):
-    """Paths are relative to the folder."""
+class Contents(msgspec.Struct):
+    """Paths are relative to the manifest's `root`."""
 
-    written_by: str
-    recognisers: dict[str, dict[str, str | list[str]]]
-    """The parts of each task's recogniser. See `recogniser.Parts`."""
+    recognisers: dict[str, dict[str, Any]]
+    """The `Parts` of each task's recogniser."""
     thresholds: dict[str, float | None]
     """The config's threshold for each task. Where it had none, the ranker's own holds."""
+    encoders: dict[str, str]
     linker: str | None
     wikidata: str | None
+
+    def parts(self, task: str, root: Path) -> Parts:
+        return Parts(**self.recognisers[task]).map(root.joinpath)
+
+
+class Manifest(_Versioned):
+    written_by: str
+    root: str
+    contents: Contents
     files: dict[str, str]
-    """Each file's XXH3 checksum."""
+    """Each file's XXH3 checksum, by its path in the folder."""
 
 
-def write_model(
-    parts: Mapping[str, str | Sequence[str]],
-    folder: StrPath,
-    *,
-    root: StrPath,
-    thresholds: Mapping[str, float | None],
-    card: Callable[[Path], str],
-) -> None:
-    """Copy files and folders from under `root`. A recogniser's parts are named `{task}_{part}`.
-
-    `card` is given the otherwise finished folder, and returns its README.
-    """
-
-    def relative(path: str) -> str:
-        return Path(path).relative_to(root).as_posix()
-
-    named: dict[str, Any] = {
-        name: relative(paths) if isinstance(paths, str) else list(map(relative, paths))
-        for name, paths in parts.items()
-    }
-    with atomic(folder) as scratch:
-        for paths in named.values():
-            for path in [paths] if isinstance(paths, str) else paths:
-                for file in _needed(Path(root, path)):
-                    copy = scratch / file.relative_to(root)
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, copy)
-        by_task = {
-            task: {
-                name.removeprefix(f"{task}_"): paths for name, paths in named.items() if name.startswith(task)
-            }
-            for task in _TASKS
-        }
-        manifest = Manifest(
-            FORMAT_VERSION,
-            written_by=f"duanwen {__version__}",
-            recognisers={task: recogniser for task, recogniser in by_task.items() if recogniser},
-            thresholds=dict(thresholds),
-            linker=named.get("linker"),
-            wikidata=named.get("wikidata"),
-            files={file.relative_to(scratch).as_posix(): _checksum(file) for file in _needed(scratch)},
-        )
-        (scratch / _MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        (scratch / "README.md").write_text(card(scratch), encoding="utf-8")
+def publish(staged: Path, contents: Contents, folder: Path, *, card: str) -> list[Path]:
+    """Make the files under `staged` the folder's model. Returns all that then belongs to the model."""
+    files = {file.relative_to(staged).as_posix(): checksum(file) for file in visible_files(staged)}
+    root = f"parts-{xxh3_64_hexdigest(msgspec.json.encode(files))[:12]}"
+    checksums = {f"{root}/{name}": value for name, value in files.items()}
+    written = sorted({*_written(folder), *checksums})
+    write_text(folder / _JOURNAL, "\n".join(written))
+    for name in files:
+        (folder / root / name).parent.mkdir(parents=True, exist_ok=True)
+        _sync(staged / name).replace(folder / root / name)
+    manifest = Manifest(FORMAT_VERSION, f"duanwen {__version__}", root, contents, checksums)
+    with atomic(folder / CARD) as new_card, atomic(folder / MANIFEST) as new_manifest:
+        new_card.write_text(card, encoding="utf-8")
+        new_manifest.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+        _sync(new_manifest)
+    _remove(folder, (name for name in written if name not in checksums))
+    (folder / _JOURNAL).unlink()
+    return [folder / name for name in (MANIFEST, CARD, *checksums)]
 
 
 def read_manifest(folder: Path) -> Manifest:
     """Refuse a folder that is no model, that is damaged, or that a later version wrote."""
-    again = "Copy the whole folder again, or write it again with `duanwen run results/model`."
-    if not (folder / _MANIFEST).is_file():
+    again = "Copy the whole folder again or, where it was trained, let `duanwen run` repair it."
+    if not (folder / MANIFEST).is_file():
         raise DuanwenError(
-            f"{folder} is not a model folder: it has no {_MANIFEST}. A run writes results/model."
+            f"{folder} is not a model folder: it has no {MANIFEST}. A run writes results/model."
         )
     try:
-        content = (folder / _MANIFEST).read_bytes()
-        version = msgspec.json.decode(content, type=_Versioned).format_version
-        if version > FORMAT_VERSION:
-            raise DuanwenError(
-                f"{folder} is in format {version}, and duanwen {__version__} reads up to {FORMAT_VERSION}. "
-                "Upgrade duanwen."
-            )
-        manifest = msgspec.json.decode(content, type=Manifest)
-        for name, checksum in manifest.files.items():
-            if _checksum(folder / name) != checksum:
+        manifest = _decode(folder)
+        for name, expected in manifest.files.items():
+            if checksum(folder / name) != expected:
                 raise DuanwenError(f"{folder} is damaged: {name} is not as it was written. {again}")
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise DuanwenError(f"{folder} is damaged: {_MANIFEST} cannot be read ({error}). {again}") from None
+        raise DuanwenError(f"{folder} is damaged: {MANIFEST} cannot be read ({error}). {again}") from None
     except OSError as error:
         raise DuanwenError(
             f"{folder} is damaged: cannot read {error.filename} ({error.strerror}). {again}"
@@ -110,14 +92,50 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def _needed(path: Path) -> Iterator[Path]:
-    """The files at or under a path, less Snakemake's marks and the weights that only training reads."""
-    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-        for_training = file.name == "weights.safetensors" and file.with_name("tagger.json").exists()
-        if file.is_file() and not file.name.startswith(".") and not for_training:
-            yield file
+def _decode(folder: Path) -> Manifest:
+    content = (folder / MANIFEST).read_bytes()
+    version = msgspec.json.decode(content, type=_Versioned).format_version
+    if version > FORMAT_VERSION:
+        raise DuanwenError(
+            f"{folder} is in format {version}, and duanwen {__version__} reads up to {FORMAT_VERSION}. "
+            "Upgrade duanwen."
+        )
+    values = msgspec.json.decode(content)
+    return msgspec.convert(_from_format_1(values) if version == 1 else values, Manifest)
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+def _from_format_1(old: Mapping[str, Any]) -> dict[str, Any]:
+    """Its files lie in the folder itself, and two of a recogniser's parts have other names."""
+    renamed = {"matcher": "lexicon", "memory": "name_counts"}
+    keys = {name.split("/")[1] for name in old.get("files", ()) if name.startswith("encoders/")}
+    encoders = {key: f"encoders/{key}" for key in keys}
+    recognisers = {
+        task: {renamed.get(name, name): paths or None for name, paths in parts.items()}
+        | {"encoders": encoders}
+        for task, parts in old.get("recognisers", {}).items()
+    }
+    return {**old, "root": "", "contents": {**old, "recognisers": recognisers, "encoders": encoders}}
+
+
+def _written(folder: Path) -> set[str]:
+    """The files that earlier models left here. Whatever else is in the folder is the user's."""
+    journal, names = folder / _JOURNAL, set[str]()
+    with suppress(OSError, ValueError):
+        names.update(_decode(folder).files)
+    names.update(journal.read_text("utf-8").splitlines() if journal.exists() else ())
+    return {name for name in names if folder.resolve() in (folder / name).resolve().parents}
+
+
+def _remove(folder: Path, names: Iterable[str]) -> None:
+    for name in names:
+        (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):  # the first folder that is not empty
+            for parent in Path(name).parents[:-1]:
+                (folder / parent).rmdir()
+
+
+def _sync(path: Path) -> Path:
+    """A rename can reach the disk before the bytes do."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+    return path

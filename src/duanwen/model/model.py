@@ -3,20 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from duanwen.encoder.states import encoders_in
+from duanwen.compute.batches import chunks
+from duanwen.encoder.states import open_encoders
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
-from duanwen.model.entity import Entity, Evidence
 from duanwen.model.folder import read_manifest
-from duanwen.model.overrides import Overrides
-from duanwen.ranker.choose import choose
-from duanwen.recogniser import Judge, Parts, Voter
-from duanwen.text.chunks import chunks
-from duanwen.text.units import Text, check_length
+from duanwen.recognition.entity import Entity, Evidence
+from duanwen.recognition.overrides import Overrides
+from duanwen.recognition.recogniser import Reading, Recogniser
+from duanwen.text.units import check_length
 
 if TYPE_CHECKING:
     from duanwen.linking.linker import Linker
@@ -46,22 +43,19 @@ def load(
     return Model(Path(folder).absolute(), threshold, Overrides(add_names or {}, block_names))
 
 
-class _Found(NamedTuple):
-    entities: list[list[Entity]]
-    texts: Sequence[Text]
-    states: dict[str, np.ndarray]
-
-
 class Model:
     def __init__(self, folder: Path, threshold: float | None, overrides: Overrides) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise DuanwenError(f"The threshold is {threshold}, but confidences lie between 0 and 1.")
         self._folder, self._threshold, self._overrides = folder, threshold, overrides
-        self._manifest = read_manifest(folder)
-        self._encoders = encoders_in(folder / "encoders")
-        self._recogniser: Callable[[str], tuple[Voter, Judge]] = cache(self._open)
-        self._task = next(iter(self._manifest.recognisers))
-        self.types: list[str] = self._recogniser(self._task)[1].types
+        manifest = read_manifest(folder)
+        self._root, self._contents = folder / manifest.root, manifest.contents
+        self._encoders = open_encoders(
+            {key: self._root / path for key, path in self._contents.encoders.items()}
+        )
+        self._recogniser: Callable[[str], Recogniser] = cache(self._open)
+        self._task = next(iter(self._contents.recognisers))
+        self.types: list[str] = self._recogniser(self._task).types
         """The types that `predict` was trained to give."""
 
     @property
@@ -72,7 +66,7 @@ class Model:
     def predict(self, texts: Iterable[str]) -> list[list[Entity]]:
         """Each text's entities, left to right. No text's result depends on the others."""
         strings = _checked(texts)
-        return [found for part in chunks(strings) for found in self._find(self._task, strings[part]).entities]
+        return [found for part in chunks(strings) for found in self._find(self._task, strings[part])[0]]
 
     def link(
         self, texts: Iterable[str], mentions: Sequence[Mentions | None] | None = None
@@ -81,7 +75,7 @@ class Model:
 
         Where `mentions` has a list of (start, end) for a text, those are linked as given, in order.
         """
-        if not self._manifest.linker and not self._manifest.wikidata:
+        if not self._contents.linker and not self._contents.wikidata:
             raise DuanwenError(
                 f"{self._folder} has nothing to link to. "
                 "Train with `linking` or `knowledge.wikidata` in the config. "
@@ -91,21 +85,13 @@ class Model:
         given = _checked_mentions(strings, mentions)
         return [found for part in chunks(strings) for found in self._link(strings[part], given[part])]
 
-    def _find(self, task: str, strings: Sequence[str]) -> _Found:
-        voter, judge = self._recogniser(task)
-        analysis, votes, states = voter.vote(strings)
-        candidates, columns = judge.describe(analysis, votes)
-        confidence = judge.ranker.confidence(columns)
-        added = self._overrides.apply(analysis, candidates.spans, confidence)
-        chosen = choose(candidates.spans, confidence, self._threshold_of(task))
-        found = [*added, *judge.entities(analysis, candidates, confidence, chosen)]
-        entities: list[list[Entity]] = [[] for _ in strings]
-        for sentence, entity in sorted(found, key=lambda pair: pair[1].start):
-            entities[sentence].append(entity)
-        return _Found(entities, analysis.texts, states)
+    def _find(self, task: str, strings: Sequence[str]) -> tuple[list[list[Entity]], Reading]:
+        recogniser = self._recogniser(task)
+        reading = recogniser.read(strings)
+        return recogniser.find(reading, self._threshold_of(task), self._overrides), reading
 
     def _link(self, strings: Sequence[str], given: Sequence[Mentions | None]) -> list[list[Entity]]:
-        entities, texts, states = self._find("mentions" if self._manifest.linker else self._task, strings)
+        entities, reading = self._find("mentions" if self._contents.linker else self._task, strings)
         for number, mentions in enumerate(given):
             if mentions is not None:
                 types = {(entity.start, entity.end): entity.type for entity in entities[number]}
@@ -121,9 +107,13 @@ class Model:
                     for start, end in mentions
                 ]
         flat = [entity for found in entities for entity in found]
-        if self._manifest.linker:
+        if self._contents.linker:
             spans = [[(entity.start, entity.end) for entity in found] for found in entities]
-            links = [link for found in self._linker.link(texts, spans, states) for link in found]
+            links = [
+                link
+                for found in self._linker.link(reading.analysis.texts, spans, reading.states)
+                for link in found
+            ]
         else:
             links = self._wikidata.link(
                 [entity.text for entity in flat], [entity.type or None for entity in flat]
@@ -133,25 +123,25 @@ class Model:
         return entities
 
     def _threshold_of(self, task: str) -> float:
-        choices = self._threshold, self._manifest.thresholds[task], self._recogniser(task)[1].ranker.threshold
+        choices = self._threshold, self._contents.thresholds[task], self._recogniser(task).ranker.threshold
         return next(choice for choice in choices if choice is not None)
 
-    def _open(self, task: str) -> tuple[Voter, Judge]:
-        parts = Parts.of(self._manifest.recognisers[task], self._folder)
-        voter = Voter(parts, self._encoders)
-        return voter, Judge(parts, voter=voter)
+    def _open(self, task: str) -> Recogniser:
+        recogniser = Recogniser.load(self._contents.parts(task, self._root), self._encoders)
+        recogniser.predict([])  # opens every part
+        return recogniser
 
     @cached_property
     def _linker(self) -> "Linker":
         from duanwen.linking.linker import Linker
 
-        return Linker(self._folder / str(self._manifest.linker), self._encoders)
+        return Linker(self._root / str(self._contents.linker), self._encoders)
 
     @cached_property
     def _wikidata(self) -> "WikidataLinker":
         from duanwen.linking.wikidata import WikidataLinker
 
-        return WikidataLinker(self._folder / str(self._manifest.wikidata))
+        return WikidataLinker(self._root / str(self._contents.wikidata))
 
 
 def _checked(texts: Iterable[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""Text as every stage sees it: folded names, units and spans."""
+"""Text as every stage sees it: normalised names, units and spans."""

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from duanwen.compute.arrays import ragged_ranges
+
 MAX_SPAN_UNITS = 255
 MAX_TYPES = 255
 _TYPE_BITS, _LENGTH_BITS, _START_BITS = 10, 8, 17
@@ -43,10 +45,7 @@ class Spans(NamedTuple):
 
     def units(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each unit that a span covers, as (the span's row, the unit's row). See `unit_offsets`."""
-        lengths = self.end - self.start
-        rows = np.repeat(np.arange(len(lengths)), lengths)
-        first = offsets[self.sentence] + self.start - (np.cumsum(lengths) - lengths)
-        return rows, first[rows] + np.arange(len(rows))
+        return ragged_ranges(offsets[self.sentence] + self.start, self.end - self.start)
 
 
 def sentence_key(sentence: int | np.ndarray) -> np.ndarray:
@@ -56,19 +55,3 @@ def sentence_key(sentence: int | np.ndarray) -> np.ndarray:
 
 def untyped(keys: np.ndarray) -> np.ndarray:
     return keys & ~_TYPE_MASK
-
-
-def locate(sorted_keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The position of each wanted key, or -1."""
-    if not len(sorted_keys):
-        return np.full(len(wanted), -1)
-    positions = np.searchsorted(sorted_keys, wanted).clip(max=len(sorted_keys) - 1)
-    return np.where(sorted_keys[positions] == wanted, positions, -1)
-
-
-def gather(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """`values[positions]`, with zeros where `locate` found nothing."""
-    result = np.zeros((len(positions), *values.shape[1:]), values.dtype)
-    found = positions >= 0
-    result[found] = values[positions[found]]
-    return result

@@ -5,14 +5,18 @@ Entities begin and end on units, so none lies inside a Latin word or a number.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 import regex
 
+from duanwen.compute.arrays import write_rows
+from duanwen.compute.batches import chunks
 from duanwen.errors import DuanwenError
-from duanwen.text.folding import fold
+from duanwen.files import StrPath
+from duanwen.text.normalising import normalise
 
 MAX_CHARACTERS = 100_000
 
@@ -24,9 +28,9 @@ ALPHANUMERIC = regex.compile(rf"(?V1)[{_LETTER}\p{{Nd}}]")
 
 
 class Text:
-    """A string with its units. Unit `i` is `raw[starts[i]:ends[i]]`, and `keys[i]` once folded."""
+    """A string with its units. Unit `i` is `raw[starts[i]:ends[i]]`, and `keys[i]` once normalised."""
 
-    __slots__ = ("bounds", "ends", "folded", "keys", "raw", "starts")
+    __slots__ = ("bounds", "ends", "keys", "normalised", "raw", "starts")
 
     def __init__(self, raw: str) -> None:
         check_length(raw)
@@ -34,17 +38,17 @@ class Text:
         self.raw = raw
         self.starts = [start for start, _ in found]
         self.ends = [end for _, end in found]
-        # A spacing accent folds to nothing, and every unit needs a place in the folded string.
-        self.keys = [fold(raw[start:end]) or raw[start] for start, end in found]
-        self.folded = "".join(self.keys)
+        # A spacing accent folds to nothing, and every unit needs a place in the normalised string.
+        self.keys = [normalise(raw[start:end]) or raw[start] for start, end in found]
+        self.normalised = "".join(self.keys)
         self.bounds = [0, *accumulate(map(len, self.keys))]
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def name(self, start: int, end: int) -> str:
-        """The folded form of a range of units."""
-        return self.folded[self.bounds[start] : self.bounds[end]]
+        """The normalised form of a range of units."""
+        return self.normalised[self.bounds[start] : self.bounds[end]]
 
     def to_characters(self, start: int, end: int) -> tuple[int, int]:
         return self.starts[start], self.ends[end - 1]
@@ -54,29 +58,25 @@ class Text:
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
 
-def check_length(raw: str) -> None:
+def check_length(raw: str, where: str | None = None) -> str:
+    """Return a text that is within the limit. `where` says where it came from, as a file and line."""
     if len(raw) > MAX_CHARACTERS:
         raise DuanwenError(
-            f"The text that begins {raw[:20]!r} has {len(raw):,} characters, and the limit is "
-            f"{MAX_CHARACTERS:,}. Split it into paragraphs."
+            f"{f'{where}: the text' if where else f'The text that begins {raw[:20]!r}'} has {len(raw):,} "
+            f"characters, and the limit is {MAX_CHARACTERS:,}. Split it into paragraphs."
         )
+    return raw
+
+
+def write_unit_rows(
+    texts: Sequence[Text], rows: Callable[[slice], np.ndarray], path: StrPath, checkpoint: Path | None = None
+) -> None:
+    """Write an array with a row for each unit as a `.npy` file. `rows` makes those of some of the texts."""
+    parts = list(chunks(texts))
+    sizes = [sum(map(len, texts[part])) for part in parts]
+    write_rows(path, sizes, lambda number: rows(parts[number]), checkpoint=checkpoint)
 
 
 def unit_offsets(texts: Sequence[Text]) -> np.ndarray:
     """Where each text begins, and the last one ends, in an array with a row for each unit."""
     return np.fromiter(accumulate(map(len, texts), initial=0), np.int64, len(texts) + 1)
-
-
-def equal_length_batches(lengths: Iterable[int], max_units: int) -> Iterator[list[int]]:
-    """Group positions by exact length, leaving out empty ones.
-
-    With no padding anywhere, no network needs a mask and no result depends on its batch.
-    """
-    groups: dict[int, list[int]] = {}
-    for position, length in enumerate(lengths):
-        if length:
-            groups.setdefault(length, []).append(position)
-    for length, positions in groups.items():
-        size = max(1, max_units // length)
-        for first in range(0, len(positions), size):
-            yield positions[first : first + size]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import rjieba
 
-from duanwen.text.folding import fold
 from duanwen.text.keys import Spans
+from duanwen.text.normalising import normalise
 from duanwen.text.units import Text
 
 WORD_CLASSES = ("other", "person", "place", "organisation", "proper", "noun", "verb", "latin", "number")
@@ -28,11 +28,11 @@ def segment(texts: Sequence[Text]) -> Words:
     for sentence, text in enumerate(texts):
         unit_at = dict(zip(text.bounds, range(len(text) + 1), strict=True))
         start = position = 0
-        for word, tag in rjieba.tag(text.folded):
+        for word, tag in rjieba.tag(text.normalised):
             position += len(word)
             if end := unit_at.get(position):
                 kind = _word_class(tag)
-                # Folding removes spaces, so neighbouring Latin words come back as one.
+                # Normalising removes spaces, so neighbouring Latin words come back as one.
                 cuts = range(start, end + 1) if word.isascii() else (start, end)
                 for left, right in pairwise(cuts):
                     rows.append((sentence, left, right, kind))
@@ -45,24 +45,24 @@ def word_of_unit(words: Words) -> np.ndarray:
     return np.repeat(np.arange(len(words.names)), words.spans.end - words.spans.start)
 
 
-def dictionary_words(folded: str) -> list[str]:
+def dictionary_words(normalised: str) -> list[str]:
     """Segment without guessing at words that the dictionary lacks."""
-    return rjieba.cut(folded, False)
+    return rjieba.cut(normalised, False)
 
 
-def dictionary_class(folded: str) -> int | None:
+def dictionary_class(normalised: str) -> int | None:
     """The class of a name that the segmenter's dictionary has as one word."""
-    words = [] if folded.isascii() else rjieba.tag(folded, False)
+    words = [] if normalised.isascii() else rjieba.tag(normalised, False)
     return _word_class(words[0][1]) if len(words) == 1 else None
 
 
 def is_common_word(name: str) -> bool:
-    return dictionary_class(fold(name)) not in (None, *PROPER_CLASSES)
+    return dictionary_class(normalise(name)) not in (None, *PROPER_CLASSES)
 
 
 def is_personal_name(name: str) -> bool:
     """Whether it is in the dictionary as a Chinese name, or is not there at all and so may be one."""
-    words = rjieba.tag(fold(name), False)
+    words = rjieba.tag(normalise(name), False)
     return words[0][1] in ("nr", "nrfg") and (len(words) == 1 or len(words[0][0]) == 1)
 
 

@@ -1,0 +1,1 @@
+"""Running and training networks, and the array operations that every stage shares."""

@@ -1,1 +1,0 @@
-"""Labelled text: CoNLL files, tag schemes and folds."""
