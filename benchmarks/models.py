@@ -13,12 +13,13 @@ import duanwen
 from duanwen.encoder.pieces import EncoderInfo
 from duanwen.encoder.prepare import prepare_encoder
 from duanwen.encoder.settings import EncoderSettings
-from duanwen.model.card import score_model
+from duanwen.evaluation.files import score_predictor
+from duanwen.formats.source import Source
 
 
 def unquantised(model: Path, copy: Path) -> Path:
     shutil.copytree(model, copy)
-    for folder in (copy / "encoders").iterdir():
+    for folder in copy.glob("*/encoders/*"):
         info = EncoderInfo.read(folder)
         prepare_encoder(EncoderSettings(name=info.name, layer=info.layer, quantize=False), folder)
     manifest = json.loads((copy / "model.json").read_text())
@@ -42,7 +43,7 @@ def main() -> None:
         ):
             model = duanwen.load(folder)
             for path in arguments.files:
-                scores = score_model(model, path)
+                scores = score_predictor(model.predict, Source(path=str(path)))
                 print(
                     f"{folder.name} {path.stem}: macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}",
                     flush=True,

@@ -15,6 +15,18 @@ ROOT = Path(__file__).parent.parent
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
+@pytest.fixture
+def write(tmp_path):
+    """Writes records as JSON Lines."""
+
+    def write(*records, name="file.json"):
+        path = tmp_path / name
+        path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), "utf-8")
+        return path
+
+    return write
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
     """A three-layer BERT with random weights. Like bert-base-chinese, it has no capitals."""

@@ -104,9 +104,9 @@ def test_scores(tmp_path):
     assert (people.named, people.typed) == (1, 0)
 
 
-def test_a_name_labelled_only_in_its_own_fold_is_unseen(tmp_path):
+def test_the_names_of_a_sentence_that_is_also_in_training_are_seen(tmp_path):
     scores = scores_of(tmp_path, ROWS)
-    assert (scores.unseen, scores.final.seen_recall, scores.final.unseen_recall) == (3, 1, 1 / 3)
+    assert (scores.unseen, scores.final.seen_recall, scores.final.unseen_recall) == (2, 0.5, 0.5)
 
 
 def test_files(tmp_path):

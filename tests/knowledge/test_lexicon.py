@@ -7,7 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from duanwen.errors import DuanwenError
-from duanwen.knowledge import lexicon, tables
+from duanwen.knowledge import build as building
+from duanwen.knowledge import tables
 
 HUMAN, WORK, PRODUCT, PLACE, DISAMBIGUATION = 5, 17537576, 2424752, 2221906, 4167410
 
@@ -81,7 +82,7 @@ def test_link_numbers_and_document_counts(build, make):
 
 
 def test_counts_agree_with_their_definitions_on_a_random_graph(build, make, monkeypatch):
-    monkeypatch.setattr(lexicon, "SLICE", 7)
+    monkeypatch.setattr(building, "SLICE", 7)
     draw = random.Random(0)
     roots, pages = {"PER": HUMAN, "CW": WORK, "LOC": PLACE}, range(100, 180)
     names = {page: [f"名{number}" for number in draw.sample(range(60), draw.randrange(3))] for page in pages}

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -11,18 +10,6 @@ from duanwen.linking.base import KnowledgeBase, index_base
 @pytest.fixture(scope="session")
 def example():
     return Path(__file__).parents[2] / "example" / "linking"
-
-
-@pytest.fixture
-def write(tmp_path):
-    """Writes records as JSON Lines."""
-
-    def write(*records, name="file.json"):
-        path = tmp_path / name
-        path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), "utf-8")
-        return path
-
-    return write
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ def preset(name):
 
 def test_other_names_are_sets():
     settings = LinkingSettings(**FILES, dev="d.json", disambiguation={"popularity": "views.tsv"})
-    assert settings.sets == {"dev": "d.json"}
+    assert settings.sets == {"dev": Source(path="d.json")}
     assert {key: source.path for key, source in find_all(settings, Source)} == FILES | {
         "dev": "d.json",
         "disambiguation.popularity": "views.tsv",
@@ -45,7 +45,7 @@ def test_setting_one_key_keeps_the_other_defaults():
         **FILES, detection={"taggers": {"training": {"epochs": 1}}, "encoder": {"name": "x"}}
     )
     assert (settings.detection.taggers.folds, settings.detection.fragments.ratio) == (5, 0)
-    assert [(encoder.name, encoder.layer) for encoder in settings.encoders()] == [("x", "last")]
+    assert (settings.encoder.name, settings.encoder.layer) == ("x", "last")
 
 
 def test_sections_may_be_empty():
@@ -59,4 +59,4 @@ def test_the_presets():
     assert (len(voters), sum(voter.repaired for voter in voters), paper.detection.taggers.folds) == (10, 2, 9)
     assert [encoder.layer for encoder in paper.detection.encoders().values()] == ["last"] * 3
     assert (paper.detection.ranker.method, paper.detection.ranker.threshold) == ("vote", 0.5)
-    assert paper.encoders() == []
+    assert paper.encoder is None

@@ -32,7 +32,6 @@ def run(new_run, tiny_encoder):
     detection = {
         "encoder": {"name": str(tiny_encoder), "layer": "last"},
         "taggers": {"folds": 2, "training": TRAINING},
-        "templates": {"from_predicted_text": False},
     }
     run.config = {"linking": FILES | {"blank": "blank.json", "detection": detection}}
     run.snakemake()
