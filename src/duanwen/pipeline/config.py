@@ -1,14 +1,17 @@
 """The whole config, validated."""
 
 import filecmp
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from pathlib import Path
-from typing import Any, Self
+from pathlib import Path, PurePath
+from typing import Any, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from duanwen.errors import DuanwenError
+from duanwen.files import StrPath
+from duanwen.formats.config_file import key_lines, read_config
 from duanwen.formats.source import Encoding, Source, Sources
 from duanwen.knowledge.settings import Download, KnowledgeSettings
 from duanwen.linking.settings import LinkingSettings
@@ -16,6 +19,8 @@ from duanwen.recognition.adapt.settings import AdaptSettings
 from duanwen.recognition.distil.settings import DistilSettings
 from duanwen.recognition.recipe import Recipe
 from duanwen.settings import Settings, check_set_name, find_all
+
+__all__ = ["Config", "parse_config", "read_config"]
 
 
 class DataSettings(Settings):
@@ -96,27 +101,56 @@ class Config(Recipe):
         )
 
 
-def parse_config(values: Mapping[str, Any]) -> Config:
+def parse_config(values: Mapping[str, Any], files: Sequence[StrPath] = ()) -> Config:
+    """`files` are those that the values were read from, so that a mistake is given with its line."""
+    places = {key: f"{file}, line {line}: " for file in files for key, line in key_lines(file).items()}
     try:
-        return Config.model_validate(values)
+        return Config.model_validate(_with_plain_paths(values))
     except ValidationError as error:
-        problems = "\n".join(f"  {_explain(problem)}" for problem in error.errors())
+        problems = "\n".join(f"  {places.get(key, '')}{text}" for key, text in map(_explain, error.errors()))
         raise DuanwenError(f"The config cannot be used:\n{problems}") from None
 
 
-def _explain(problem: Mapping[str, Any]) -> str:
-    place = ".".join(map(str, problem["loc"]))
-    if problem["type"] == "extra_forbidden":
-        close = get_close_matches(str(problem["loc"][-1]), _all_keys(Settings), n=1)
-        close = [key for key in close if key != problem["loc"][-1]]
-        return f"{place}: unknown key. " + (
-            f"Did you mean {close[0]!r}?" if close else "See docs/configuration.md."
-        )
-    message = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] not in ("value_error", "missing"):
+def _with_plain_paths(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {_with_plain_paths(key): _with_plain_paths(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_plain_paths, value))
+    is_path = isinstance(value, PurePath) or (isinstance(value, str) and value.startswith("~"))
+    return os.path.expanduser(value) if is_path else value  # noqa: PTH111, which would refuse `~draft.txt`
+
+
+def _explain(problem: Mapping[str, Any]) -> tuple[str, str]:
+    """The dotted key that is at fault, and what is wrong with it."""
+    *section, name = [*map(str, problem["loc"])] or [""]
+    place, message = ".".join([*section, name]), problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "missing" and (close := get_close_matches(name, map(str, problem["input"]), n=1)):
+        place = ".".join([*section, close[0]])
+        message = f"there is no `{name}`. Did you mean {name!r}?"
+    elif problem["type"] == "extra_forbidden":
+        message = f"unknown key. {_suggestion(section, name)}"
+    elif problem["type"] not in ("value_error", "missing"):
         message += f", not {problem['input']!r}"
-    return f"{place}: {message}" if place else message
+    return place or message.partition(":")[0], f"{place}: {message}" if place else message
 
 
-def _all_keys(section: type[BaseModel]) -> set[str]:
-    return set(section.model_fields).union(*map(_all_keys, section.__subclasses__()))
+def _suggestion(section: list[str], name: str) -> str:
+    """The key that is spelt most like it, and of those the one that is nearest."""
+    keys = list(_all_keys(Config))
+    if not (close := get_close_matches(name, {key[-1] for key in keys}, n=1)):
+        return "See docs/configuration.md."
+    alike = (key for key in keys if key[-1] == close[0])
+    *home, meant = max(alike, key=lambda key: (len(os.path.commonprefix([key, section])), -len(key)))
+    is_here = meant != name and (home == section or "*" in home)
+    return f"Did you mean {meant if is_here else '.'.join([*home, meant])!r}?"
+
+
+def _all_keys(kind: Any) -> Iterator[list[str]]:
+    """`*` stands for a name of the user's, or a place in a list."""
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        for name, field in kind.model_fields.items():
+            yield [name]
+            yield from ([name, *key] for key in _all_keys(field.annotation))
+    for inner in get_args(kind):
+        is_collection = get_origin(kind) in (dict, list) or inner is Source
+        yield from (["*", *key] if is_collection else key for key in _all_keys(inner))
