@@ -13,6 +13,7 @@ dependencies:
       - attrs==26.2.0
       - backports-zstd==1.9.0
       - certifi==2026.10.19.post1
+      - chardet==7.8.0
       - charset-normalizer==3.5.3
       - click==8.5.1
       - conda-inject==1.3.2

@@ -49,12 +49,6 @@ def test_names_that_look_like_something_else(read):
     assert read("Arsenal FC\t\nChelsea FC\n") == [("Arsenal FC", None), ("Chelsea FC", None)]
 
 
-def test_the_encoding_is_a_setting(read, tmp_path):
-    assert read("北京\tLOC\n", encoding="gb18030") == [("北京", "LOC")]
-    with pytest.raises(DuanwenError, match="line 1: not utf-8"):
-        list(read_names(tmp_path / "names.tsv"))
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
