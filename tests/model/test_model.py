@@ -5,6 +5,7 @@ import subprocess
 import sys
 from itertools import pairwise
 
+import pandas as pd
 import pytest
 
 import duanwen
@@ -155,3 +156,36 @@ def test_damaged_and_newer_folders_are_refused(folder, tmp_path):
         damage()
         with pytest.raises(DuanwenError, match=message):
             duanwen.load(copy)
+
+
+def test_names_are_matched_in_either_script_and_only_where_they_are_meant(folder):
+    model = duanwen.load(folder, add_names={"张乾": "PER", "长城": "LOC", "活着": "CW"})
+    found = model.predict(["一张干净的纸", "張乾在⻓城讀活著"])
+    added = [[entity.text for entity in some if entity.evidence.sources == ["user"]] for some in found]
+    assert added == [[], ["張乾", "⻓城", "活著"]]
+
+
+def test_a_model_normalises_by_its_own_table_and_needs_no_opencc(folder):
+    program = (
+        "import sys; sys.modules['opencc'] = None; import duanwen;"
+        "print(duanwen.load(sys.argv[1]).predict(['播放周杰倫的歌'])[0][0].evidence.lexicon[0].name)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, folder], text=True) == "周杰伦\n"
+
+
+def test_a_column_gives_a_row_for_each_entity_under_its_label(model):
+    column = pd.Series([QUERY, None, "", float("nan"), QUERY, 7], index=list("fedcba"))
+    frame, entities = model.predict_frame(column), model.predict([QUERY])[0]
+    assert list(frame.index) == ["f"] * len(entities) + ["b"] * len(entities)
+    assert frame.loc[["b"]].to_dict("records") == [
+        {"start": e.start, "end": e.end, "mention": e.text, "type": e.type, "confidence": e.confidence}
+        for e in entities
+    ]
+    assert model.link_frame(column)["kb_id"].iloc[0] == model.link([QUERY])[0][0].kb_id
+    assert model.predict_frame(column[:0]).dtypes.equals(frame.dtypes)
+
+
+def test_a_whole_frame_is_refused(model):
+    for call in (model.predict, model.link, model.predict_frame):
+        with pytest.raises(DuanwenError, match=r"frame\['query'\]"):
+            call(pd.DataFrame({"query": [QUERY]}))

@@ -7,7 +7,7 @@ import pytest
 from duanwen import DuanwenError
 from duanwen.compute.batches import chunks
 from duanwen.text.keys import Spans
-from duanwen.text.normalising import normalise
+from duanwen.text.normalising import Normaliser, normalise, normaliser
 from duanwen.text.spans import best_set
 from duanwen.text.units import MAX_CHARACTERS, Text, write_unit_rows
 from duanwen.text.words import segment
@@ -20,14 +20,35 @@ from duanwen.text.words import segment
         (["臺北", "台北", "台\u200b北"], "台北"),
         (["比爾‧蓋茨", "比尔·盖茨"], "比尔·盖茨"),
         (["Café", "Cafe\u0301"], "cafe"),
+        (["⻓城", "⾧城", "長城"], "长城"),
+        (["⻘岛⻄站", "青島西站"], "青岛西站"),
+        (["看著我", "看着我"], "看着我"),
+        (["活著", "活着"], "活着"),
+        (["餅乾", "饼干"], "饼干"),
+        (["一張乾淨的紙", "一张干净的纸"], "一张干净的纸"),
+        (["張乾", "张乾"], "张乾"),
+        (["乾隆"], "乾隆"),
+        (["魯迅著"], "鲁迅著"),
+        (["看著名演員"], "看著名演员"),
     ],
 )
-def test_spellings_of_a_name_fold_alike(spellings, key):
+def test_spellings_of_a_name_normalise_alike(spellings, key):
     assert (
         {normalise(spelling) for spelling in spellings}
         == {Text(spelling).normalised for spelling in spellings}
         == {key}
     )
+
+
+def test_a_stored_table_normalises_as_the_installed_libraries_do(tmp_path):
+    normaliser().save(tmp_path / "table.json")
+    rng = random.Random(0)
+    letters = [*"乾著乾著看活餅淨名隆杯 Ａé⻓", *map(chr, rng.sample(range(0x2E80, 0xA000), 30))]
+    texts = ["".join(rng.choices(letters, k=4)) for _ in range(3000)] + list(map(chr, range(0, 0x34000, 7)))
+    expected = list(map(normalise, texts))
+    with Normaliser.load(tmp_path / "table.json").in_force():
+        assert list(map(normalise, texts)) == expected
+    assert all("".join(Text(text).keys) == Text(text).normalised for text in texts)
 
 
 def test_units_point_into_the_original():

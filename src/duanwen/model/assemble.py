@@ -15,6 +15,7 @@ from duanwen.model.card import model_card
 from duanwen.model.folder import Contents, publish
 from duanwen.recognition.parts import Parts
 from duanwen.recognition.recogniser import Recogniser
+from duanwen.text.normalising import normaliser
 
 _FULL = "Finds entities in short text: taggers, a lexicon, templates and a ranker."
 _FAST = "Finds entities in short text: one small tagger and a lexicon, distilled from a full model."
@@ -54,12 +55,14 @@ def write_model(
             task: one.save(staged / task)._replace(encoders={key: copied[key] for key in one.parts.encoders})
             for task, one in loaded.items()
         }
+        normaliser().save(staged / "normalising.json")
         contents = Contents(
             recognisers={task: parts.map(relative)._asdict() for task, parts in saved.items()},
             thresholds=dict(thresholds),
             encoders={key: relative(path) for key, path in copied.items()},
             linker=relative(copy_files(linker, staged / "linker")) if linker else None,
             wikidata=relative(copy_files(wikidata, staged / "wikidata")) if wikidata else None,
+            normalising="normalising.json",
         )
         return publish(staged, contents, Path(folder), card=card)
     finally:

@@ -17,6 +17,7 @@ from duanwen import __version__
 from duanwen.errors import DuanwenError
 from duanwen.files import atomic, checksum, visible_files, write_text
 from duanwen.recognition.parts import Parts
+from duanwen.text.normalising import Normaliser
 
 FORMAT_VERSION = 2
 MANIFEST, CARD = "model.json", "README.md"
@@ -38,6 +39,11 @@ class Contents(msgspec.Struct):
     encoders: dict[str, str]
     linker: str | None
     wikidata: str | None
+    normalising: str | None = None
+    """The table by which its names were normalised. Format 1 has none."""
+
+    def normaliser(self, root: Path) -> Normaliser:
+        return Normaliser.load(root / self.normalising) if self.normalising else Normaliser.of_format_1()
 
     def parts(self, task: str, root: Path) -> Parts:
         return Parts(**self.recognisers[task]).map(root.joinpath)

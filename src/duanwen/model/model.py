@@ -16,6 +16,8 @@ from duanwen.recognition.recogniser import Reading, Recogniser
 from duanwen.text.units import check_length
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from duanwen.linking.linker import Linker
     from duanwen.linking.wikidata import WikidataLinker
 
@@ -40,14 +42,16 @@ def load(
     >>> [(entity.text, entity.type) for entity in model.predict(["周杰伦的稻香"])[0]]
     [('周杰伦', 'PER'), ('稻香', 'CW')]
     """
-    return Model(Path(folder).absolute(), threshold, Overrides(add_names or {}, block_names))
+    return Model(Path(folder).absolute(), threshold, add_names or {}, block_names)
 
 
 class Model:
-    def __init__(self, folder: Path, threshold: float | None, overrides: Overrides) -> None:
+    def __init__(
+        self, folder: Path, threshold: float | None, added: Mapping[str, str], blocked: Iterable[str]
+    ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise DuanwenError(f"The threshold is {threshold}, but confidences lie between 0 and 1.")
-        self._folder, self._threshold, self._overrides = folder, threshold, overrides
+        self._folder, self._threshold = folder, threshold
         manifest = read_manifest(folder)
         self._root, self._contents = folder / manifest.root, manifest.contents
         self._encoders = open_encoders(
@@ -55,8 +59,11 @@ class Model:
         )
         self._recogniser: Callable[[str], Recogniser] = cache(self._open)
         self._task = next(iter(self._contents.recognisers))
-        self.types: list[str] = self._recogniser(self._task).types
-        """The types that `predict` was trained to give."""
+        self._normaliser = self._contents.normaliser(self._root)
+        with self._normaliser.in_force():
+            self._overrides = Overrides(added, blocked)
+            self.types: list[str] = self._recogniser(self._task).types
+            """The types that `predict` was trained to give."""
 
     @property
     def threshold(self) -> float:
@@ -66,7 +73,8 @@ class Model:
     def predict(self, texts: Iterable[str]) -> list[list[Entity]]:
         """Each text's entities, left to right. No text's result depends on the others."""
         strings = _checked(texts)
-        return [found for part in chunks(strings) for found in self._find(self._task, strings[part])[0]]
+        with self._normaliser.in_force():
+            return [found for part in chunks(strings) for found in self._find(self._task, strings[part])[0]]
 
     def link(
         self, texts: Iterable[str], mentions: Sequence[Mentions | None] | None = None
@@ -83,7 +91,23 @@ class Model:
             )
         strings = _checked(texts)
         given = _checked_mentions(strings, mentions)
-        return [found for part in chunks(strings) for found in self._link(strings[part], given[part])]
+        with self._normaliser.in_force():
+            return [found for part in chunks(strings) for found in self._link(strings[part], given[part])]
+
+    def predict_frame(self, column: "pd.Series") -> "pd.DataFrame":
+        """A row for each entity in a pandas column, under its text's index label. Missing values have none.
+
+        >>> queries.join(model.predict_frame(queries["query"]))
+        """
+        from duanwen.formats.frames import entity_frame
+
+        return entity_frame(column, self.predict, links=False)
+
+    def link_frame(self, column: "pd.Series") -> "pd.DataFrame":
+        """Like `predict_frame`, with `kb_id` and `link_confidence`."""
+        from duanwen.formats.frames import entity_frame
+
+        return entity_frame(column, self.link, links=True)
 
     def _find(self, task: str, strings: Sequence[str]) -> tuple[list[list[Entity]], Reading]:
         recogniser = self._recogniser(task)
@@ -147,10 +171,19 @@ class Model:
 def _checked(texts: Iterable[str]) -> list[str]:
     if isinstance(texts, str | bytes):
         raise DuanwenError(f"Give a list of texts, even for one: [{texts[:20]!r}].")
+    # Going through a table of pandas, Polars or Arrow gives its columns, and not its texts.
+    if hasattr(texts, "columns") or isinstance(texts, Mapping):
+        raise DuanwenError(
+            f"Give the texts, and not a whole {type(texts).__name__}. For a column of a pandas frame, "
+            "use model.predict_frame(frame['query'])."
+        )
     strings = list(texts)
     for number, text in enumerate(strings):
         if not isinstance(text, str):
-            raise DuanwenError(f"Text {number} is {text!r:.40}, and not a string.")
+            raise DuanwenError(
+                f"Text {number} is {text!r:.40}, and not a string. For a pandas column with missing values, "
+                "use `predict_frame`."
+            )
         check_length(text)
     return strings
 

@@ -140,7 +140,7 @@ def _suggestion(section: list[str], name: str) -> str:
     if not (close := get_close_matches(name, {key[-1] for key in keys}, n=1)):
         return "See docs/configuration.md."
     alike = (key for key in keys if key[-1] == close[0])
-    *home, meant = max(alike, key=lambda key: (len(os.path.commonprefix([key, section])), -len(key)))
+    *home, meant = max(alike, key=lambda key: (sum(map(str.__eq__, key, section)), -len(key)))
     is_here = meant != name and (home == section or "*" in home)
     return f"Did you mean {meant if is_here else '.'.join([*home, meant])!r}?"
 

@@ -6,7 +6,7 @@ Entities begin and end on units, so none lies inside a Latin word or a number.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from duanwen.compute.arrays import write_rows
 from duanwen.compute.batches import chunks
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
-from duanwen.text.normalising import normalise
+from duanwen.text.normalising import normaliser
 
 MAX_CHARACTERS = 100_000
 
@@ -39,9 +39,12 @@ class Text:
         self.starts = [start for start, _ in found]
         self.ends = [end for _, end in found]
         # A spacing accent folds to nothing, and every unit needs a place in the normalised string.
-        self.keys = [normalise(raw[start:end]) or raw[start] for start, end in found]
-        self.normalised = "".join(self.keys)
+        current = normaliser()
+        self.keys = [raw[start:end].translate(current.plain) or raw[start] for start, end in found]
         self.bounds = [0, *accumulate(map(len, self.keys))]
+        self.normalised = current.in_words(joined := "".join(self.keys))
+        if self.normalised != joined:
+            self.keys = [self.normalised[start:end] for start, end in pairwise(self.bounds)]
 
     def __len__(self) -> int:
         return len(self.starts)
