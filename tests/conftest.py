@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,6 +65,7 @@ class Run:
 
     folder: Path
     config: dict
+    snakefile: Path = ROOT / "Snakefile"
 
     @property
     def config_file(self):
@@ -76,7 +78,7 @@ class Run:
     def command(self, *arguments):
         """Write the config as it now is, and return the command that runs it."""
         self.config_file.write_text(json.dumps(self.config), "utf-8")
-        files = ["-s", ROOT / "Snakefile", "--configfile", self.config_file]
+        files = ["-s", self.snakefile, "--configfile", self.config_file]
         return [sys.executable, "-m", "snakemake", *files, *arguments]
 
     def snakemake(self, *arguments, check=True):
@@ -92,8 +94,11 @@ class Run:
         assert (done.returncode == 0) == check, done.stdout
         return done.stdout
 
+    def due(self, *arguments):
+        """The rules that would run."""
+        return set(re.findall(r"(?m)^(?:local)?rule (\w+):", self.snakemake("--dry-run", *arguments)))
+
     def copy(self, folder):
-        """Times are kept, so what is finished stays finished."""
         shutil.copytree(self.folder, folder)
         return Run(folder, json.loads(json.dumps(self.config)))
 

@@ -30,7 +30,7 @@ if workflow.is_main_process and workflow.resource_settings.nodes is None:
         workflow.global_resources["_cores"] = available_cores()
 
 if workflow.is_main_process:
-    ledger.start_clock()
+    ledger.set_dates()
 
 
 onsuccess:

@@ -5,6 +5,7 @@ of its inputs, settings, code and outputs. Snakemake still orders the jobs, and 
 """
 
 import os
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ class Entry(msgspec.Struct):
     outputs: dict[str, str] = {}
     published: dict[str, str] = {}
     """Files that Snakemake does not look after: those of a model folder."""
+    finished: float = 0
 
 
 class Job(NamedTuple):
@@ -60,9 +62,7 @@ class Job(NamedTuple):
         return [path for path in dict.fromkeys(paths) if path not in (NOW, *users)]
 
     def is_due(self) -> bool:
-        try:
-            entry = msgspec.json.decode(self.entry_path.read_bytes(), type=Entry)
-        except (FileNotFoundError, msgspec.DecodeError):
+        if not (entry := _read_entry(self.entry_path)):
             return True
         users = set(map(str, self.users_files()))
         # Snakemake makes a missing result again when something needs it, so only a changed one counts.
@@ -83,7 +83,7 @@ class Job(NamedTuple):
 
     def finish(self, entry: Entry, outputs: Iterable[Path], published: Iterable[Path]) -> None:
         entry.code, entry.outputs = library_in_use(), _fingerprints(outputs)
-        entry.published = _fingerprints(published)
+        entry.published, entry.finished = _fingerprints(published), time.time()
         write_text(self.entry_path, msgspec.json.format(msgspec.json.encode(entry)).decode())
 
     def checkpoint(self, entry: Entry) -> Path:
@@ -104,9 +104,31 @@ def _fingerprints(paths: Iterable[Path]) -> dict[str, str]:
     return {str(path): fingerprint(path) for path in paths}
 
 
-def start_clock() -> None:
+def set_dates() -> None:
+    """Leave `NOW` as the only input whose date can make Snakemake run a job.
+
+    Copying a project gives its results new dates in any order. So each is made no older than what it read.
+    """
     NOW.mkdir(parents=True, exist_ok=True)
-    os.utime(NOW)
+    NOW.touch()
+    now = NOW.stat().st_mtime_ns - 10**6  # by the file system's clock, which may be another machine's
+    entries = filter(None, map(_read_entry, (LEDGER / "jobs").glob("*.json")))
+    made: dict[str, int] = {}
+    for entry in sorted(entries, key=lambda entry: entry.finished):
+        earliest = max((made.get(path, 0) for path in entry.inputs), default=0)
+        for path in entry.outputs:
+            dated = stamp if (stamp := Path(path, ".snakemake_timestamp")).exists() else Path(path)
+            date = dated.stat().st_mtime_ns if dated.exists() else earliest
+            made[path] = min(max(date, earliest), now)
+            if made[path] != date:
+                os.utime(dated, ns=(made[path], made[path]))
+
+
+def _read_entry(path: Path) -> Entry | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Entry)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
 
 
 def set_aside_outdated(targets: Sequence[Path]) -> list[Path]:
