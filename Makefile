@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 .PHONY: run test lint lock install
 
 run: install  ## Train on the example and tag its test file
-	$(BIN)/snakemake --cores $(CORES) results/test_preds.conll
+	$(BIN)/duanwen run --cores $(CORES) results/test_preds.conll results/test_scores.json
 
 test: install
 	$(BIN)/pytest

@@ -30,4 +30,4 @@ rule all:
     default_target: True
     localrule: True
     input:
-        plan.targets(),
+        marked_targets,

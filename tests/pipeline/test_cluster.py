@@ -4,7 +4,9 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
+from itertools import accumulate
 from pathlib import Path
 
 import psutil
@@ -12,7 +14,6 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 TARGET = "results/test_preds.conll"
-NEURAL = {"encode", "tagger", "vote_held_out", "vote"}
 LINKING = {"kb": "kb_data", "train": "train.json", "test": "test.json"}
 QUICK_WITHOUT_ACCOUNTING = [
     *("--retries=0", "--seconds-between-status-checks=1", "--slurm-init-seconds-before-status-checks=1"),
@@ -28,7 +29,7 @@ def rules_that_ask_for_a_gpu(run):
     command = run.command("--profile", ROOT / "slurm", "--dry-run")
     plan = subprocess.check_output(command, cwd=run.folder, stderr=subprocess.STDOUT, text=True)
     jobs = re.findall(r"(?s)rule (\w+):\n.*? resources: ([^\n]*)", plan)
-    assert {name for name, _ in jobs} > NEURAL
+    assert {name for name, _ in jobs} > {"encode", "tagger", "vote_held_out", "vote"}
     assert all("mem_mb=" in asked and "runtime=" in asked for name, asked in jobs if name != "all")
     return {name for name, asked in jobs if "gpu=1" in asked}
 
@@ -39,7 +40,10 @@ def test_the_profile_lists_the_gpu_rules_and_a_setting_turns_them_off(new_run):
         "linking": {name: f"example/linking/{file}" for name, file in LINKING.items()},
     }
     listed = set(re.findall(r"(\w+): {slurm_partition: gpu}", (ROOT / "slurm/config.yaml").read_text()))
-    assert NEURAL <= rules_that_ask_for_a_gpu(new_run(**sections)) <= listed
+    assert rules_that_ask_for_a_gpu(new_run(**sections)) == {"tagger", "adapt", "distil"}
+    floating = new_run(**sections)
+    floating.config["encoder"]["quantize"] = False
+    assert {"encode", "vote"} <= rules_that_ask_for_a_gpu(floating) <= listed
     assert not rules_that_ask_for_a_gpu(new_run(**sections, cluster={"gpus": False}))
 
 
@@ -56,10 +60,45 @@ def test_slurm(new_run, finished_run):
         gpus = re.findall(r"TresPerJob=\S*gpu\D(\d+)", job)
         assert gpus in ([], ["1"])
         (with_gpu if gpus else without).add(name[1] or name[2])
-    assert with_gpu == NEURAL
-    assert without >= {"lexicon", "prepare", "ranker"}
-    assert not without & {*NEURAL, "encoder", "read_training", "predictions"}
+    assert with_gpu == {"tagger"}
+    assert without >= {"lexicon", "prepare", "encode", "vote_held_out", "ranker", "vote"}
+    assert not without & {"tagger", "encoder", "read_training", "predictions"}
     assert_same_predictions(run, finished_run)
+
+
+def most_jobs_at_once(run, *options, megabytes, cores):
+    """Read three files on a machine that seems to be of some size. Each job asks for just over 1,000 MB."""
+    machine = (
+        "import duanwen.compute.memory as m, duanwen.compute.runtime as r, snakemake.cli;"
+        f"m.available_megabytes = lambda: {megabytes}; r.available_cores = lambda: {cores};"
+        "snakemake.cli.main()"
+    )
+    targets = [
+        f"results/recognition/{name}.parquet" for name in ("labelled", "sets/dev/texts", "sets/test/texts")
+    ]
+    command = [sys.executable, "-c", machine, *run.command("--cores=8", *options, "--", *targets)[3:]]
+    printed = subprocess.check_output(command, cwd=run.folder, stderr=subprocess.STDOUT, text=True)
+    return max(
+        accumulate(1 if line == "localrule" else -1 for line in re.findall("localrule|Finished job", printed))
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "megabytes", "cores", "jobs"),
+    [([], 9000, 2, 2), ([], 2500, 8, 2), ([], 500, 8, 1), (["--resources", "mem_mb=9000"], 500, 8, 3)],
+)
+def test_a_local_run_keeps_to_the_machine(new_run, options, megabytes, cores, jobs):
+    assert most_jobs_at_once(new_run(), *options, megabytes=megabytes, cores=cores) == jobs
+
+
+def test_a_report_has_the_pages_that_there_are(finished_run, tmp_path):
+    run = finished_run.copy(tmp_path / "run")
+    (run.results / "report/importance.html").unlink()
+    run.snakemake("--report", "partial.html")
+    partial = (run.folder / "partial.html").read_text("utf-8")
+    assert "Top templates" in partial and "Feature importance" not in partial
+    run.snakemake("--report", "whole.html", "--report-after-run")
+    assert "Feature importance" in (run.folder / "whole.html").read_text("utf-8")
 
 
 def kill_when(run, path, meanwhile=lambda: None):

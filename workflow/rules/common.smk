@@ -1,22 +1,27 @@
 """The validated config, and what the rule files share."""
 
+import json
 import os
 import sys
 from pathlib import Path
 
+from duanwen.compute.memory import available_megabytes
 from duanwen.compute.runtime import available_cores
 from duanwen.errors import DuanwenError
-from duanwen.pipeline import layout, ledger
+from duanwen.pipeline import events, layout, ledger
 from duanwen.pipeline.config import parse_config
 from duanwen.pipeline.layout import MENTIONS, RECOGNITION, TASK, Task, filled
+from duanwen.pipeline.packaged import CONFIG_FILES_VARIABLE
 from duanwen.pipeline.plan import Plan
 from duanwen.pipeline.resources import scaled
 from duanwen.settings import find_all
 
+written_in = json.loads(os.environ.get(CONFIG_FILES_VARIABLE, "null"))
 try:
-    settings = parse_config(config)
+    settings = parse_config(config, workflow.configfiles if written_in is None else written_in)
     plan = Plan(settings)
 except DuanwenError as error:
+    events.send(events.Failed(str(error)))
     sys.exit(f"Error: {error}")
 
 ENVIRONMENT = "../../envs/duanwen.yaml"
@@ -24,13 +29,19 @@ ENVIRONMENT = "../../envs/duanwen.yaml"
 # LightGBM's threads otherwise spin, and are many times slower when another program takes a core.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
-# More jobs than cores would finish no sooner, and each holds its own memory.
+# A run on this machine starts no more jobs than it has cores and memory for. A job that asks for more than
+# there is gets all of it, and so runs alone.
 if workflow.is_main_process and workflow.resource_settings.nodes is None:
+    if "mem_mb" not in workflow.global_resources:
+        workflow.register_resource("mem_mb", available_megabytes())
+    # No profile can lower --cores, and one that set default resources would displace a cluster's account.
     if (workflow.resource_settings.cores or 0) > available_cores():
-        workflow.global_resources["_cores"] = available_cores()
+        workflow.register_resource("_cores", available_cores())
 
 if workflow.is_main_process:
     ledger.set_dates()
+    scores = {name: str(one.scores) for name, one in plan.scored.items()}
+    events.send(events.Planned(scores, {name: str(path) for name, path in plan.link_scores.items()}, list(plan.recipes)))
 
 
 onsuccess:

@@ -1,12 +1,19 @@
 """The pages of the report, with their captions and places in its menu."""
 
 
+MARKED_PAGES = {}
+
+
 def page(name, category, label, caption=None):
-    path = str(filled(layout.PAGE, page=name))
-    # Snakemake writes no report if a marked file is missing, as after a run that asked for one target.
-    if not os.path.exists(path) and "--report-after-run" not in sys.argv:
-        return path
-    return report(path, caption=f"../report/{caption or name}.rst", category=category, labels={"result": label})
+    path = filled(layout.PAGE, page=name)
+    caption = workflow.current_basedir.join(f"../report/{caption or name}.rst")
+    MARKED_PAGES[path] = report(str(path), caption=caption, category=category, labels={"result": label})
+    return path
+
+
+def marked_targets(wildcards):
+    """Snakemake writes no report if a marked file is missing, as after a run that asked for one target."""
+    return [MARKED_PAGES.get(path, path) if path.exists() else path for path in plan.targets()]
 
 
 PAGES = {

@@ -10,9 +10,10 @@ from duanwen.errors import DuanwenError
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         if sys.argv[1:2] == ["run"]:
-            # Snakemake has its own options, logging and signal handling.
+            # Its options are Snakemake's, and it has jobs to stop on Ctrl-C.
             import_module("duanwen.cli.run").main(sys.argv[2:])
             return
         arguments = build_parser().parse_args()
@@ -20,7 +21,6 @@ def main() -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         logging.basicConfig(format="duanwen: %(message)s")
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         import_module(f"duanwen.cli.{arguments.command}").main(arguments)
     except (DuanwenError, OSError) as error:
         sys.exit(f"duanwen: {error}")

@@ -8,16 +8,25 @@ from argparse import Namespace
 from pathlib import Path
 
 from duanwen.files import atomic
-from duanwen.pipeline.packaged import CONFIG, ROOT
+from duanwen.pipeline.packaged import ROOT
 
 logger = logging.getLogger(__name__)
+
+_NEXT = """\
+The project is in {}. To train on your own data:
+
+{}  $EDITOR config/config.yaml  # put your paths in the place of the example's
+  duanwen run
+
+Or first see every stage on the example, with `duanwen run --configfile config/tour.yaml`."""
 
 
 def main(arguments: Namespace) -> None:
     folder = Path(arguments.folder)
     write_project(folder)
-    print(f"To run the example: cd {shlex.quote(str(folder))} && duanwen run")
-    print(f"For your own data, change the paths in {folder / CONFIG}.")
+    print(
+        _NEXT.format(folder.resolve(), "" if folder.samefile(".") else f"  cd {shlex.quote(str(folder))}\n")
+    )
 
 
 def write_project(folder: Path) -> None:

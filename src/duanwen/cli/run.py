@@ -1,33 +1,133 @@
-"""`duanwen run`: Snakemake, on the packaged workflow."""
+"""`duanwen run`: the packaged workflow, with Snakemake's options."""
 
-import logging
+import io
+import shlex
+import signal
+import sys
+from argparse import Namespace
+from contextlib import redirect_stderr
 from pathlib import Path
-
-import snakemake.cli
+from typing import Any
 
 from duanwen.cli.init import write_project
-from duanwen.pipeline.packaged import CONFIG, ROOT
+from duanwen.formats.config_file import read_config
+from duanwen.pipeline import layout
+from duanwen.pipeline.display import console_for
+from duanwen.pipeline.driver import LOG, Show, drive
+from duanwen.pipeline.packaged import CONFIG, ROOT, find_profile
+from duanwen.pipeline.status import Status
 
-logger = logging.getLogger(__name__)
+_RAW = "--snakemake-output"
+_HELP = f"""\
+usage: duanwen run [TARGET ...] [OPTION ...]
+
+Train, predict and score as the config says, in results/. Only what has changed is
+made again, and the same command resumes a run that was stopped.
+
+  TARGET               a file to make, such as results/model; default: everything
+  --configfile FILE    default: {CONFIG}. Put any targets before it
+  -d, --directory DIR  the folder to run in, where the config's paths start
+  -c, --cores N        default: all
+  -n, --dry-run        list the jobs that would run, and why
+  --profile slurm      send the jobs to a SLURM cluster
+  --report FILE.html   write a report of the results that there are
+  -q, --quiet          show only warnings and failures
+  {_RAW}   show Snakemake's own output, which is otherwise
+                       in {LOG}
+
+Every other option goes to Snakemake too: see `snakemake --help`."""
 
 
 def main(options: list[str]) -> None:
-    given = snakemake.cli.get_argument_parser().parse_args(options)
+    if {"-h", "--help"} & set(options):
+        print(_HELP)
+        return
+    # `kill` and a batch system's time limit stop a run as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run([option for option in options if option != _RAW], raw=_RAW in options)
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from here.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
+
+
+def _run(options: list[str], *, raw: bool) -> None:
+    options, given = _parse(options)
     folder = Path(given.directory or ".")
     if not (given.configfile or given.config or given.profile or (folder / CONFIG).exists()):
-        logger.warning("There is no %s and no --configfile, so this writes the example and runs it.", CONFIG)
+        print(
+            f"There is no {CONFIG} and no --configfile, so this writes the example and runs it.",
+            file=sys.stderr,
+        )
         write_project(folder)
-    cores = [] if given.cores or given.jobs or given.profile else ["--cores", "all"]
-    snakemake.cli.main([*cores, "--snakefile", str(ROOT / "Snakefile"), *with_packaged_profile(options)])
+    if not (given.cores or given.jobs or given.profile):
+        options = ["--cores=all", *options]
+    if given.logger:
+        options = [
+            word for option in options for word in ([option, "duanwen"] if option == "--logger" else [option])
+        ]
+    quiet = given.quiet is not None
+    files = given.configfile or [folder / CONFIG]
+    show: Show = "snakemake" if raw else "warnings" if quiet else "progress"
+    status = drive(_merged(files), folder, options, files=files, show=show)
+    if status.started and not quiet and not given.touch:
+        _conclude(status, folder, given)
 
 
-def with_packaged_profile(options: list[str]) -> list[str]:
-    """`--profile slurm` means ./slurm where there is one, and else the profile that comes with duanwen."""
-    if Path("slurm").exists():
-        return options
-    return [
-        option.removesuffix("slurm") + str(ROOT / "slurm")
+def _parse(options: list[str]) -> tuple[list[str], Namespace]:
+    """The options with the profile found, and what Snakemake makes of them and of that profile."""
+    import snakemake.cli
+
+    parser = snakemake.cli.get_argument_parser()
+    parser.prog, parser.usage = "duanwen run", "duanwen run [TARGET ...] [OPTION ...]"
+    slurm = find_profile("slurm", Path(parser.parse_args(options).directory or "."))
+    options = [
+        option.removesuffix("slurm") + slurm
         if option == "--profile=slurm" or (before, option) == ("--profile", "slurm")
         else option
         for before, option in zip(["", *options], options, strict=False)
     ]
+    try:
+        with redirect_stderr(io.StringIO()) as said:  # which profiles it uses
+            return options, snakemake.cli.parse_args([f"--snakefile={ROOT / 'Snakefile'}", *options])[1]
+    except SystemExit:
+        sys.exit(said.getvalue().strip().splitlines()[-1])
+
+
+def _merged(files: list[Path]) -> dict[str, Any]:
+    from snakemake.utils import update_config
+
+    config: dict[str, Any] = {}
+    for file in files:
+        update_config(config, read_config(file))
+    return config
+
+
+def _conclude(status: Status, folder: Path, given: Namespace) -> None:
+    from duanwen.pipeline.summary import print_scores
+
+    console, current = console_for(sys.stdout), None
+    trimmed = given.until or given.omit_from or given.allowed_rules or given.batch
+    if trimmed or set(given.targets) - {"all"}:
+        made = (file for step in status.steps.values() for file in step.job.files)
+        current = set(map(Path, [*made, *(() if trimmed else given.targets)]))
+    print_scores(console, status, folder, current)
+
+    again = "duanwen run" + "".join(
+        f" {option} {shlex.join(map(str, values))}"
+        for option, values in (
+            ("--directory", [given.directory] if given.directory else []),
+            ("--configfile", given.configfile),
+            ("--config", given.config),
+        )
+        if values
+    )
+    if current is None or layout.MODEL in current:
+        command = "tag" if "recognition" in status.plan.tasks else "link"
+        model = f" --model {shlex.quote(str(folder / layout.MODEL))}" if given.directory else ""
+        console.print(f"\nThe model is in {folder / layout.MODEL}. Try it:", soft_wrap=True)
+        console.print(f"  echo 北京明天天气怎么样 | duanwen {command}{model} --highlight", soft_wrap=True)
+    if current is None:
+        console.print(f"For scores by type, and the errors:\n  {again} --report report.html", soft_wrap=True)
+    else:
+        console.print(f"\nFor all the models and scores:\n  {again}", soft_wrap=True)

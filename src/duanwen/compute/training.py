@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from tqdm import tqdm
 
 from duanwen.compute.devices import mixed_precision
+from duanwen.compute.progress import Meter
 from duanwen.files import atomic
 
 logger = logging.getLogger(__name__)
@@ -44,13 +44,12 @@ def fit(
         done = saved["epochs"]
         logger.info("Resuming after epoch %d", done)
     modules.train()
+    meter, last_loss = Meter(done / epochs), ""
     for epoch in range(done, epochs):
         shuffler = random.Random(f"{seed} {epoch}")
         torch.manual_seed(shuffler.getrandbits(32))
         dealt, total = batches(shuffler), 0.0
-        for step, batch in enumerate(
-            tqdm(dealt, desc=f"epoch {epoch + 1}/{epochs}", delay=30, mininterval=30)
-        ):
+        for step, batch in enumerate(dealt):
             progress = (epoch + (step + 0.5) / len(dealt)) / epochs
             for group, (_, rate) in zip(optimiser.param_groups, parts, strict=True):
                 group["lr"] = rate * min(progress / 0.03, (1 - progress) / 0.97)
@@ -63,7 +62,10 @@ def fit(
             scaler.step(optimiser)
             scaler.update()
             total += value.item()
-        logger.info("Epoch %d of %d: loss %.4f", epoch + 1, epochs, total / max(len(dealt), 1))
+            meter.report(f"epoch {epoch + 1}/{epochs}{last_loss}", (epoch + (step + 1) / len(dealt)) / epochs)
+        mean = total / max(len(dealt), 1)
+        logger.info("Epoch %d of %d: loss %.4f", epoch + 1, epochs, mean)
+        last_loss = f", loss {mean:.3f}"
         if checkpoint:
             with atomic(checkpoint) as scratch:
                 torch.save(

@@ -4,12 +4,13 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from duanwen.errors import DuanwenError
+from duanwen.pipeline import events
 from duanwen.pipeline.ledger import Job
 from duanwen.pipeline.resume import hold_folder
 
@@ -45,19 +46,26 @@ def reported(snakemake: Any) -> Iterator[None]:
     """Send progress to the rule's log, and show bad input as a message and not as a traceback."""
     hold_folder()
     os.environ["OMP_NUM_THREADS"] = str(snakemake.threads)
-    with Path(snakemake.log[0]).open("w", encoding="utf-8", buffering=1) as log:
-        logging.basicConfig(stream=log, format="%(asctime)s %(message)s", force=True)
+    name, log_path = events.job_name(snakemake.rule, dict(snakemake.wildcards)), Path(snakemake.log[0])
+    events.send(events.Began(), name)
+    with log_path.open("w", encoding="utf-8", errors="backslashreplace", buffering=1) as log:
+        to_log, to_console = logging.StreamHandler(log), logging.StreamHandler()
+        to_log.setLevel(logging.INFO)
+        to_console.setLevel(logging.WARNING)
+        logging.basicConfig(handlers=[to_log], format="%(asctime)s %(message)s", force=True)
         logger = logging.getLogger("duanwen")
-        logger.setLevel(logging.INFO)
-        console = logging.StreamHandler()
-        console.setLevel(logging.WARNING)
-        logger.addHandler(console)
+        logger.setLevel(logging.DEBUG)
+        logger.addHandler(to_console)
+        logger.addHandler(events.Forwarder(name))
         try:
-            with redirect_stderr(log):
+            with redirect_stderr(log), redirect_stdout(log):
                 yield
         except DuanwenError as error:
+            events.send(events.Failed(str(error)), name)
             logger.error("Error: %s", error)
             sys.exit(1)
-        except Exception:
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            events.send(events.Failed(f"The step {name!r} failed; see {log_path.resolve()}\n{cause}"), name)
             logger.exception("The job failed")
             sys.exit(1)
