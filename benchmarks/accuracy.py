@@ -18,9 +18,13 @@ from typing import Any
 
 import psutil
 
+import duanwen
 from duanwen.evaluation.recognition import read_scores
 from duanwen.evaluation.scoring import compare_types, items_of
 from duanwen.formats.conll import Block, read_conll
+from duanwen.formats.labelled import read_annotated
+from duanwen.formats.source import Source
+from duanwen.text.spans import Span
 
 SNAKEFILE = Path(__file__).resolve().parent.parent / "Snakefile"
 Config = dict[str, Any]
@@ -71,10 +75,7 @@ def repeated(data: Path, path: Path, count: int) -> Path:
     """Unlabelled queries, each with a number of its own so that no two are the same."""
     blocks = cycle(read_conll(data / "multiconer-zh/queries.conll"))
     if not path.exists():
-        rows = (
-            [*(row[0] for row in block.rows), str(n), "\n"]
-            for n, block in zip(range(count), blocks, strict=False)
-        )
+        rows = ([*block.tokens, str(n), "\n"] for n, block in zip(range(count), blocks, strict=False))
         path.write_text("".join(map("\n".join, rows)), "utf-8")
     return path
 
@@ -101,6 +102,9 @@ def plan(name: str, data: Path, work: Path, vectors: Path | None) -> tuple[Path,
             config["knowledge"]["word_vectors"] = vectors
             taggers = {"variants": ["plain", "words", "gazetteer", "both"], "folds": 2}
             return work / name, config | {"taggers": taggers, "fragments": {"ratio": 0}}
+        case "shop":
+            files = {part: data / f"shop/{part}.conll" for part in ("train", "test", "dev")}
+            return work / name, {"data": files, "knowledge": knowledge(data)}
         case "english":
             return work / name, english(data)
     return work / name, corpus(data, name)
@@ -135,7 +139,8 @@ def run(folder: Path, targets: Sequence[str], options: Sequence[str]) -> None:
 
 def report(name: str, gold_file: Path, results: Path) -> None:
     gold, predicted = (
-        [b.token_spans() for b in read_conll(path)] for path in (gold_file, results / f"{name}_preds.conll")
+        [text.spans or () for text in read_annotated(Source(path=str(path)))]
+        for path in (gold_file, results / f"{name}_preds.jsonl")
     )
     types = {span.type for spans in gold for span in spans}
     for half, part in (("whole", slice(None)), ("even", slice(0, None, 2)), ("odd", slice(1, None, 2))):
@@ -150,13 +155,38 @@ def report(name: str, gold_file: Path, results: Path) -> None:
     print((results / f"{name}_ablation.tsv").read_text("utf-8"), flush=True)
 
 
+def check_against_predict(name: str, gold_file: Path, results: Path) -> None:
+    """For a corpus of characters. The strings are joined here, so that a fault in the reader shows."""
+    blocks = list(read_conll(gold_file))
+    found = duanwen.load(results / "model").predict(["".join(block.tokens) for block in blocks])
+    predicted = ([Span(entity.start, entity.end, entity.type) for entity in entities] for entities in found)
+    own = compare_types(items_of(block.token_spans() for block in blocks), items_of(predicted)).micro
+    scores = read_scores(results / f"{name}_scores.json")
+    print(
+        f"{name}: micro F1 {scores.saved.micro.f1:.4f} in the workflow, {own.f1:.4f} from predict. "
+        f"{scores.unreachable} of {own.gold:,} entities are unreachable."
+    )
+    if own != scores.saved.micro:
+        sys.exit(f"The workflow scores {scores.saved.micro}, but predict on the raw strings {own}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    names = ["multiconer", "unlabelled", "labelled", "large", "variants", "weibo", "resume", "english"]
+    names = [
+        "multiconer",
+        "unlabelled",
+        "labelled",
+        "large",
+        "variants",
+        "weibo",
+        "resume",
+        "shop",
+        "english",
+    ]
     parser.add_argument("runs", nargs="+", choices=names)
     parser.add_argument("--vectors", type=Path, help="word2vec text, for `variants`")
     parser.add_argument("--models", action="store_true", help="also write the model folders")
@@ -179,6 +209,10 @@ def main() -> None:
         )
         for key, path in sets.items():
             report(key, path, folder / "results")
+        if name == "shop":
+            run(folder, ["results/model"], options)
+            for key, path in sets.items():
+                check_against_predict(key, path, folder / "results")
         if arguments.models:
             run(folder, ["results/model", "results/model-fast"], options)
 

@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 from wikidata_measure import measure
 
 from duanwen.compute.runtime import available_cores
-from duanwen.formats.conll import read_labelled
 from duanwen.formats.source import Source
 from duanwen.knowledge import tables
 from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.settings import CHINESE, NOT_ENTITIES, PAPER_TYPES
 from duanwen.knowledge.wikidata import read_dump
+from duanwen.recognition.examples.training import read_examples
 from duanwen.text.normalising import normalise
 
 
@@ -39,7 +39,7 @@ def build(dump: Path, titles: Path, folder: str) -> None:
 
 def usual_types(corpus: Path) -> dict[str, str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for sentence in read_labelled(corpus):
+    for sentence in read_examples(Source(path=str(corpus))):
         for span in sentence.spans:
             counts[normalise(sentence.text[span.start : span.end])][span.type] += 1
     return {name: types.most_common(1)[0][0] for name, types in counts.items()}

@@ -12,6 +12,7 @@ from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.recognition import read_scores, score_set, write_scores
 from duanwen.evaluation.report import errors
 from duanwen.evaluation.report.scores import write_score_pages
+from duanwen.formats.source import Source
 from duanwen.knowledge import tables
 from duanwen.text.sentences import Sentence
 from duanwen.text.spans import Span
@@ -38,7 +39,7 @@ COLUMNS = ["system", "sentence", "start", "end", "type", "confidence", "chosen",
 ROWS = [
     ("vote", 0, 0, 2, "PER", 1.0, True, None),
     ("final", 0, 0, 2, "PER", 0.95, True, None),
-    ("final", 0, 3, 4, "LOC", 0.85, True, None),  # ends inside a token, and so takes all of it
+    ("final", 0, 3, 5, "LOC", 0.85, True, None),
     ("final", 1, 8, 9, "LOC", 0.65, True, EVIDENCE),
     ("final", 1, 8, 10, "LOC", 0.35, False, None),
     ("final", 2, 0, 1, "CW", 0.75, True, None),  # a type that the file never labels
@@ -54,7 +55,7 @@ def predictions_of(folder, rows, gold=GOLD):
     table = pa.Table.from_pandas(pd.DataFrame(ROWS + rows, columns=COLUMNS)).slice(len(ROWS))
     metadata = json.dumps({"systems": ["vote", "final"], "threshold": 0.5, "also_in": {"unlabelled": 2}})
     pq.write_table(table.replace_schema_metadata({"duanwen": metadata}), folder / "entities.parquet")
-    return Predictions(folder / "gold.conll", folder / "entities.parquet")
+    return Predictions(Source(path=str(folder / "gold.conll")), folder / "entities.parquet")
 
 
 def scores_of(folder, rows, gold=GOLD):
@@ -107,6 +108,26 @@ def test_scores(tmp_path):
 def test_the_names_of_a_sentence_that_is_also_in_training_are_seen(tmp_path):
     scores = scores_of(tmp_path, ROWS)
     assert (scores.unseen, scores.final.seen_recall, scores.final.unseen_recall) == (2, 0.5, 0.5)
+
+
+def test_a_part_of_a_token_is_not_the_token(tmp_path):
+    rows = [("final", 0, 0, 1, "LOC", 0.9, True, None)]
+    assert scores_of(tmp_path, rows, "上海 B-LOC\n").final.micro.correct == 0
+
+
+def test_a_label_inside_a_latin_run_is_missed_and_counted(tmp_path):
+    scores = scores_of(tmp_path, [("final", 0, 0, 3, "LOC", 0.9, True, None)], "L B-LOC\nA I-LOC\nx O\n")
+    assert (scores.final.micro.correct, scores.final.micro.gold, scores.unreachable) == (0, 1, 1)
+    assert "1 entities cut a Latin word" in score_pages(tmp_path, scores)["ablation"].text
+
+
+def test_spans_are_scored_without_the_unlabelled_texts(tmp_path):
+    gold = '{"text": "上海"}\n{"text": "上海站", "label": [[0, 3, "LOC"], [0, 2, "LOC"]]}\n'
+    rows = [("final", number, 0, 2, "LOC", 0.9, True, None) for number in (0, 1)]
+    scores = scores_of(tmp_path, rows, gold)
+    assert (scores.sentences, scores.final.micro.precision, scores.final.micro.recall) == (1, 1, 0.5)
+    errors.write_errors(tmp_path / "errors.html", "test", predictions_of(tmp_path, rows, gold))
+    assert "上海站 LOC: never proposed" in Page(tmp_path / "errors.html").text
 
 
 def test_files(tmp_path):

@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -9,7 +11,10 @@ import pytest
 import yaml
 
 import duanwen
+from duanwen.evaluation.recognition import read_scores
+from duanwen.evaluation.scoring import compare_types, items_of
 from duanwen.formats.conll import read_conll
+from duanwen.formats.schemes import spans_to_tags
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,6 +27,12 @@ def tags(path):
     return [block.tags for block in read_conll(path)]
 
 
+def typed(run):
+    """Labelled strings, some with Latin words and numbers."""
+    texts = [block.annotated() for block in read_conll(run.folder / "example/test.conll")]
+    return [(f"{text.text}，Top10第25期", text.spans) for text in texts[:20]]
+
+
 @pytest.fixture(scope="module")
 def more_files(finished_run, tmp_path_factory):
     """The finished run, given more files to predict."""
@@ -29,9 +40,26 @@ def more_files(finished_run, tmp_path_factory):
     test = (run.folder / "example/test.conll").read_text("utf-8")
     (run.folder / "blank.conll").write_text(re.sub(r"(?m)(?<=[ \t])(O|[BI]-\w+)$", "_", test), "utf-8")
     (run.folder / "empty.conll").touch()
-    run.config["data"] |= {"blank": "blank.conll", "empty": "empty.conll"}
+    labelled = typed(run)
+    files = {
+        "lines.txt": "".join(f"{text}\n" for text, _ in labelled),
+        "spans.json": json.dumps([{"text": text, "label": spans} for text, spans in labelled]),
+        "spelt.txt": "".join(
+            "".join(map("{}\t{}\n".format, text, spans_to_tags(spans, len(text)))) + "\n"
+            for text, spans in labelled
+        ),
+    }
+    for name, content in files.items():
+        (run.folder / name).write_text(content, "utf-8")
+    run.config["data"] |= {Path(name).stem: name for name in ("blank.conll", "empty.conll", *files)}
     run.config["cluster"] = {"shard_megabytes": len(test.encode()) / 2**20 / 1.5}
-    run.snakemake("results/blank_preds.conll", "results/empty_preds.conll")
+    run.snakemake(
+        "results/blank_preds.conll",
+        "results/empty_preds.conll",
+        "results/lines_preds.conll",
+        "results/spans_scores.json",
+        "results/spelt_scores.json",
+    )
     return run
 
 
@@ -39,8 +67,8 @@ def test_predictions_keep_the_ids_tokens_and_order(finished_run):
     given, predicted = (
         list(read_conll(finished_run.folder / p)) for p in ("example/test.conll", "results/test_preds.conll")
     )
-    assert [(block.comments, block.rows) for block in given] == [
-        (block.comments, block.rows) for block in predicted
+    assert [(block.comments, block.frames) for block in given] == [
+        (block.comments, block.frames) for block in predicted
     ]
 
 
@@ -51,8 +79,6 @@ def test_the_run_learns_and_scores_every_system(finished_run):
         for line in (finished_run.results / "dev_ablation.tsv").read_text("utf-8").splitlines()
     ]
     assert len(rows) == 6
-    from duanwen.evaluation.recognition import read_scores
-
     assert read_scores(finished_run.results / "dev_scores.json").final.micro.f1 > 0.6
 
 
@@ -65,6 +91,30 @@ def test_blanking_the_labels_and_sharding_change_no_prediction(finished_run, mor
     assert {tag for block in tags(more_files.folder / "blank.conll") for tag in block} == {"_"}
     assert len(list((more_files.results / "recognition/sets/blank/votes").iterdir())) == 2
     assert tags(more_files.results / "blank_preds.conll") == tags(finished_run.results / "test_preds.conll")
+
+
+@pytest.mark.parametrize("name", ["spelt", "spans"])
+def test_the_score_is_that_of_predict_on_the_raw_strings(more_files, name):
+    strings, gold = zip(*typed(more_files), strict=True)
+    found = duanwen.load(more_files.results / "model").predict(strings)
+    own = compare_types(items_of(gold), items_of([(e.start, e.end, e.type) for e in some] for some in found))
+    assert own.micro.correct
+    assert read_scores(more_files.results / f"{name}_scores.json").final.micro == own.micro
+
+
+def test_every_kind_of_set_gives_what_the_command_prints(more_files):
+    def command(*arguments, given=None):
+        program = [sys.executable, "-c", "from duanwen.cli import main; main()", *arguments]
+        return subprocess.check_output(program, cwd=more_files.folder, input=given, encoding="utf-8")
+
+    printed = command("tag", "lines.txt")
+    for name in ("lines", "spans", "spelt"):
+        assert (more_files.results / f"{name}_preds.jsonl").read_text("utf-8") == printed
+    piped = command("tag", "--input", "conll", given=(more_files.folder / "spelt.txt").read_text("utf-8"))
+    assert piped == (more_files.results / "spelt_preds.conll").read_text("utf-8")
+    f1 = read_scores(more_files.results / "spans_scores.json").final.micro.f1
+    assert command("score", "spelt.txt", "-", given=printed).endswith(f"micro {f1:.4f}\n")
+    assert command("score", "spans.json", "results/lines_preds.conll").endswith(f"micro {f1:.4f}\n")
 
 
 def test_an_empty_file_gives_empty_predictions(more_files):

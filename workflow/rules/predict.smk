@@ -53,9 +53,10 @@ rule entities:
 
 rule predictions:
     input:
-        unpack(reads("predictions", entities=RECOGNITION.entities)),
+        unpack(reads("predictions", texts=RECOGNITION.texts, entities=RECOGNITION.entities)),
     output:
-        predictions=layout.PREDICTIONS,
+        conll=layout.PREDICTIONS,
+        jsonl=layout.TAGGED,
     log:
         layout.log("recognition/sets/{name}/write"),
     wildcard_constraints:

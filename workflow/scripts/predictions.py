@@ -1,7 +1,7 @@
 from duanwen.pipeline.jobs import job
-from duanwen.recognition.prediction.conll import write_predictions
+from duanwen.recognition.prediction.files import write_predictions
 
 inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    write_predictions(params.file, inputs.entities, outputs.predictions, params.file.encoding)
+    write_predictions(params.file, inputs.texts, inputs.entities, **dict(outputs))

@@ -1,7 +1,7 @@
 from duanwen.pipeline.jobs import job
-from duanwen.recognition.prediction.conll import write_texts
+from duanwen.recognition.prediction.files import write_texts
 
 outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    write_texts(params.file, outputs.texts, params.file.encoding)
+    write_texts(params.file, outputs.texts)

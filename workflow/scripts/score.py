@@ -7,7 +7,7 @@ inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
     scores = score_set(
-        Predictions(params.gold, inputs.entities, params.gold.encoding),
+        Predictions(params.gold, inputs.entities),
         training=[sentence for path in inputs.training for sentence in read_sentences(path)],
         lexicon=inputs.table,
         type_map=params.type_map,

@@ -1,22 +1,18 @@
 """`duanwen score`."""
 
-import re
 from argparse import Namespace
 
 import msgspec
 
 from duanwen.errors import DuanwenError
-from duanwen.evaluation.files import score_conll
-from duanwen.evaluation.scoring import Score
-
-_CCKS_NAME = re.compile(r"(?i)\.jsonl?(\.(gz|bz2|xz|zst))?$")
+from duanwen.evaluation.files import score_files
+from duanwen.evaluation.scoring import Score, TypedScores
+from duanwen.formats.lines import TextFile
+from duanwen.formats.span_files import holds_spans
 
 
 def main(arguments: Namespace) -> None:
-    is_ccks = arguments.input == "ccks" or (not arguments.input and _CCKS_NAME.search(arguments.gold))
-    scores = (_score_ccks if is_ccks else score_conll)(
-        arguments.gold, arguments.predicted, arguments.encoding
-    )
+    scores = _score(arguments.gold, arguments.predicted, arguments.encoding, arguments.input)
     if arguments.json:
         print(msgspec.json.format(msgspec.json.encode(scores)).decode())
     elif isinstance(scores, Score):
@@ -24,6 +20,14 @@ def main(arguments: Namespace) -> None:
     else:
         _print_table(scores.types | {"all types": scores.micro})
         print(f"macro {scores.macro_f1:.4f} micro {scores.micro.f1:.4f}")
+
+
+def _score(gold: str, predicted: str, encoding: str, given: str | None) -> Score | TypedScores:
+    if given != "ccks":
+        file = TextFile(gold, encoding)
+        if given or not (holds_spans(file) and any('"mention_data"' in line for line in file.head)):
+            return score_files(file, TextFile(predicted, encoding))
+    return _score_ccks(gold, predicted, encoding)
 
 
 def _score_ccks(gold: str, predicted: str, encoding: str) -> Score:

@@ -12,10 +12,13 @@ from duanwen.evaluation.names import Coverage, lexicon_coverage, seen_in_trainin
 from duanwen.evaluation.predictions import Predictions
 from duanwen.evaluation.scoring import Item, Score, TypedScores, compare, compare_types
 from duanwen.files import StrPath, write_text
+from duanwen.formats.labelled import report_remarks
+from duanwen.recognition.labels import is_reachable
 from duanwen.recognition.ranker.choose import choose
 from duanwen.recognition.ranker.systems import FINAL, SAVED
 from duanwen.text.keys import Spans
 from duanwen.text.sentences import Sentence
+from duanwen.text.units import Text
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +51,8 @@ class SetScores(msgspec.Struct, frozen=True):
     curve: list[Point]
     lexicon: dict[str, Coverage]
     ablation: dict[str, SystemScores]
+    unreachable: int = 0
+    """How many gold entities no model could give, as inside a Latin word. They count as missed."""
 
     @property
     def saved(self) -> SystemScores:
@@ -59,6 +64,13 @@ def score_set(
     predictions: Predictions, *, training: Sequence[Sentence], lexicon: StrPath, type_map: Mapping[str, str]
 ) -> SetScores:
     gold, seen = predictions.gold, seen_in_training(predictions, training)
+    report_remarks(predictions.texts, predictions.name)
+    learnt = {span.type for sentence in training for span in sentence.spans}
+    if strays := [kind for kind in predictions.types if kind not in learnt]:
+        logger.warning(
+            "%s has types that were not trained on, and so are never found: %s. Training has %s.",
+            *(predictions.name, ", ".join(strays), ", ".join(sorted(learnt))),
+        )
 
     def score(found: set[Item]) -> SystemScores:
         return SystemScores(
@@ -72,7 +84,7 @@ def score_set(
     scored = candidates[candidates["type"].isin(predictions.types)]
     groups = {"returned": scored[scored["chosen"]], "candidates": scored}
     return SetScores(
-        sentences=len(predictions.blocks),
+        sentences=len(predictions.labelled),
         also_in=predictions.also_in,
         threshold=predictions.threshold,
         final=ablation[FINAL],
@@ -83,6 +95,12 @@ def score_set(
         curve=_curve(predictions, candidates),
         lexicon=lexicon_coverage(predictions, lexicon, type_map),
         ablation=ablation,
+        unreachable=sum(
+            not is_reachable(text, span)
+            for labelled in predictions.texts
+            for text in [Text(labelled.text)]
+            for span in labelled.spans or ()
+        ),
     )
 
 
@@ -113,7 +131,7 @@ def ablation_table(scores: SetScores) -> pd.DataFrame:
 
 
 def _by_domain(predictions: Predictions) -> dict[str, TypedScores]:
-    domains = [block.domain for block in predictions.blocks]
+    domains = [text.domain for text in predictions.texts]
 
     def split(items: Iterable[Item]) -> dict[str | None, set[Item]]:
         groups: dict[str | None, set[Item]] = {domain: set() for domain in domains}
@@ -131,5 +149,5 @@ def _curve(predictions: Predictions, candidates: pd.DataFrame) -> list[Point]:
     points = []
     for threshold in sorted({*_THRESHOLDS, predictions.threshold}):
         chosen = candidates.iloc[choose(spans, candidates["confidence"].to_numpy(), threshold)]
-        points.append(Point(threshold, compare_types(predictions.gold, predictions.as_written(chosen)).micro))
+        points.append(Point(threshold, compare_types(predictions.gold, set(chosen["item"])).micro))
     return points

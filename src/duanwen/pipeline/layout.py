@@ -11,7 +11,7 @@ MODEL, FAST_MODEL = RESULTS / "model", RESULTS / "model-fast"
 ENCODER = RESULTS / "encoders/{key}"
 PAGE = RESULTS / "report/{page}.html"
 
-PREDICTIONS = RESULTS / "{name}_preds.conll"
+PREDICTIONS, TAGGED = RESULTS / "{name}_preds.conll", RESULTS / "{name}_preds.jsonl"
 SCORES, ABLATION = RESULTS / "{name}_scores.json", RESULTS / "{name}_ablation.tsv"
 LINKS, LINK_SCORES = RESULTS / "{name}_links.jsonl", RESULTS / "{name}_link_scores.json"
 

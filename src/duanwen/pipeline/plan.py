@@ -8,7 +8,7 @@ from typing import Any
 
 from duanwen.evaluation.sets import ScoredSet
 from duanwen.formats.ccks import has_links
-from duanwen.formats.conll import is_labelled
+from duanwen.formats.labelled import is_labelled
 from duanwen.formats.source import Source
 from duanwen.pipeline import layout
 from duanwen.pipeline.config import Config
@@ -30,7 +30,8 @@ class Plan:
             for name, source in self._with_labels("recognition", is_labelled).items()
         }
         self.link_scores = {
-            name: filled(layout.LINK_SCORES, name=name) for name in self._with_labels("mentions", has_links)
+            name: filled(layout.LINK_SCORES, name=name)
+            for name in self._with_labels("mentions", lambda source: has_links(source, source.encoding))
         }
         self.linking_encoder = linking.encoder if linking else None
         self.encoders = {
@@ -41,19 +42,18 @@ class Plan:
         self.dump_parts = {sha256(s.path.encode()).hexdigest()[:12]: s for s in config.knowledge.wikidata}
         self.samples = {sample: filled(RECOGNITION.sample, sample=sample) for sample in config.adapt.samples}
 
-    def _with_labels(self, task: str, has_labels: Callable[[Source, str], bool]) -> dict[str, Source]:
+    def _with_labels(self, task: str, has_labels: Callable[[Source], bool]) -> dict[str, Source]:
         return {
             name: source
             for name, source in self.sets[task].items()
-            if Path(source).exists()
-            and has_labels(source, source.encoding)
-            and not self.config.is_trained_on(source)
+            if Path(source).exists() and has_labels(source) and not self.config.is_trained_on(source)
         }
 
     def targets(self) -> list[Path]:
         """What users take away from a whole run."""
         named: dict[Path, Mapping[str, object]] = {
             layout.PREDICTIONS: self.sets["recognition"],
+            layout.TAGGED: self.sets["recognition"],
             layout.SCORES: self.scored,
             layout.ABLATION: self.scored,
             layout.LINKS: self.sets["mentions"],

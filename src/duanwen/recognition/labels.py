@@ -14,18 +14,24 @@ def types_of(sentences: Iterable[Sentence]) -> list[str]:
     if not 0 < len(types) <= MAX_TYPES:
         raise DuanwenError(
             f"The training data has {len(types)} types of entity, and there must be 1 to {MAX_TYPES}. "
-            "Check that the last column holds tags such as B-PER."
+            "Check that it has spans or, as CoNLL, tags such as B-PER in the last column."
         )
     return types
 
 
+def is_reachable(text: Text, span: Span) -> bool:
+    """Whether a model could give exactly this span: it begins and ends on units, and is not too long."""
+    start, end = text.to_units(span.start, span.end)
+    return 0 < end - start <= MAX_SPAN_UNITS and text.to_characters(start, end) == span[:2]
+
+
 def unit_spans(texts: Sequence[Text], spans: Iterable[Iterable[Span]], types: Sequence[str]) -> Spans:
-    """Each text's spans, less those that no tagger could give: invisible or overlong ones."""
+    """Each text's spans, less those that no tagger could give: invisible, overlong or of another type."""
     numbers = {name: number for number, name in enumerate(types)}
     rows = []
     for sentence, (text, group) in enumerate(zip(texts, spans, strict=True)):
         for span in group:
             start, end = text.to_units(span.start, span.end)
-            if 0 < end - start <= MAX_SPAN_UNITS:
+            if 0 < end - start <= MAX_SPAN_UNITS and span.type in numbers:
                 rows.append((sentence, start, end, numbers[span.type]))
     return Spans.from_rows(rows)

@@ -10,6 +10,8 @@ from duanwen.evaluation.predictions import FINAL, Predictions
 from duanwen.evaluation.report.pages import render
 from duanwen.evaluation.scoring import Item
 from duanwen.files import StrPath, write_text
+from duanwen.formats.annotated import without_overlaps
+from duanwen.text.spans import Span
 
 # The report shows a page from a data URL, and Chromium opens none of over 2 MB.
 MAX_BYTES = 1_200_000
@@ -45,8 +47,8 @@ def write_errors(path: StrPath, name: str, predictions: Predictions) -> None:
             "labels": _pieces(predictions, number, due, kinds),
             "prediction": _pieces(predictions, number, made, kinds),
         }
-        block = predictions.blocks[number]
-        card = render("sentence.html", line=block.line, domain=block.domain, rows=rows, errors=errors)
+        text = predictions.texts[number]
+        card = render("sentence.html", place=text.place, domain=text.domain, rows=rows, errors=errors)
         if (size := size + len(card.encode())) > MAX_BYTES:
             break
         cards[number] = card
@@ -55,7 +57,7 @@ def write_errors(path: StrPath, name: str, predictions: Predictions) -> None:
     page = render(
         "errors.html",
         title=f"Errors in {name}",
-        sentences=len(predictions.blocks),
+        sentences=len(predictions.labelled),
         wrong=len(wrong),
         kinds=counts.most_common(),
         types=predictions.types,
@@ -73,7 +75,7 @@ def _by_sentence(items: Iterable[Item]) -> dict[int, set[Item]]:
 
 def _name_false_ones(false: set[Item], gold: set[Item]) -> dict[Item, str]:
     ranges = {item[1:3] for item in gold}
-    covered = {token for start, end in ranges for token in range(start, end)}
+    covered = {place for start, end in ranges for place in range(start, end)}
 
     def kind(start: int, end: int) -> str:
         if (start, end) in ranges:
@@ -86,12 +88,14 @@ def _name_false_ones(false: set[Item], gold: set[Item]) -> dict[Item, str]:
 def _pieces(
     predictions: Predictions, number: int, items: Iterable[Item], wrong: Mapping[Item, str]
 ) -> Iterator[tuple[str, str | None, bool]]:
-    """The sentence as (text, type if an entity, whether wrong), with long stretches between them cut."""
-    text, position = predictions.blocks[number].text, 0
-    for item in sorted(items):
-        start, end, kind = predictions.span(item)
+    """The sentence as (text, type if an entity, whether wrong), with long stretches between them cut.
+
+    Of labels that overlap, it shows those that training would keep.
+    """
+    text, position = predictions.texts[number].text, 0
+    for start, end, kind in without_overlaps(Span(*item[1:]) for item in items):
         yield _shortened(text[position:start]), None, False
-        yield text[start:end], kind, item in wrong
+        yield text[start:end], kind, (number, start, end, kind) in wrong
         position = end
     yield _shortened(text[position:]), None, False
 

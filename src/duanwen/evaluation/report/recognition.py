@@ -21,4 +21,4 @@ def write_pages(
     if sets:
         write_score_pages(pages, {name: read_scores(files.scores) for name, files in sets.items()})
         for (name, files), page in zip(sets.items(), pages["errors"], strict=True):
-            write_errors(page, name, Predictions(files.gold, files.entities, files.gold.encoding))
+            write_errors(page, name, Predictions(files.gold, files.entities))

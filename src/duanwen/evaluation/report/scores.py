@@ -29,6 +29,8 @@ def _ablation(name: str, scores: SetScores) -> Iterator[Section]:
     note = f"{scores.sentences:,} sentences with {scores.final.micro.gold:,} entities."
     for source, count in scores.also_in.items():
         note += f" {count:,} of them are also in {_LEARNT_FROM[source]}." if count else ""
+    if scores.unreachable:
+        note += f" {scores.unreachable:,} entities cut a Latin word or a number, or are too long to be found."
     yield Section(name, ablation_table(scores).drop(columns=["seen recall", "unseen recall"]), note)
 
 

@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
-from duanwen.formats.conll import read_labelled
 from duanwen.formats.lines import read_lines
 from duanwen.knowledge.lexicon.names import NameSet
 from duanwen.recognition.adapt.pseudo_labels import Guesses
 from duanwen.recognition.adapt.settings import AdaptSettings
 from duanwen.recognition.examples.swap import names_by_type, swap_names
+from duanwen.recognition.examples.training import read_examples
 from duanwen.text.normalising import normalise
 from duanwen.text.sentences import Sentence
 from duanwen.text.spans import Span
@@ -31,7 +31,7 @@ def read_sample(settings: AdaptSettings, sample: str, *, types: Sequence[str], s
     source = getattr(settings, sample)
     if sample == "unlabelled":
         return read_unlabelled(source, source.encoding, seed)
-    labelled = read_labelled(source, source.encoding)
+    labelled = read_examples(source)
     covered_types(labelled, settings.labelled_types, types)
     return labelled
 
