@@ -61,14 +61,16 @@ def test_layout_and_scheme_change_no_score(scored, predicted, caplog):
     "gold",
     [
         "New B-LOC\nYork I-LOC\n和 O\n京 B-LOC\n",
-        '{"text": "跳过", "answer": "ignore"}\n{"text": "New York 和京", "label": [[0, 9, "LOC"], [10, 11, "LOC"]]}',
+        '{"text": "跳过", "answer": "ignore"}\n'
+        '{"text": "New York 和京", "label": [[0, 9, "LOC"], [10, 11, "LOC"]]}',
     ],
 )
 @pytest.mark.parametrize(
     "predicted",
     [
         "New B-LOC\nYork I-LOC\n和 B-LOC\n京 I-LOC\n",
-        '{"text": "", "entities": []}\n{"text": " New York和京", "entities": [[1, 9, "LOC"], [9, 11, "LOC"]]}',
+        '{"text": "", "entities": []}\n'
+        '{"text": " New York和京", "entities": [[1, 9, "LOC"], [9, 11, "LOC"]]}',
     ],
 )
 def test_formats_mix_whatever_their_spaces(scored, gold, predicted):

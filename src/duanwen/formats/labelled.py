@@ -23,9 +23,9 @@ def format_of(source: Source) -> Literal["conll", "spans", "texts"]:
     if _NOT_TEXT.search(source.path):
         return "texts"
     file = TextFile(source, source.encoding)
-    if not source.columns and holds_conll(file):
-        return "conll"
-    return "spans" if holds_spans(file) else "texts"
+    if holds_spans(file):
+        return "spans"
+    return "conll" if not source.columns and holds_conll(file) else "texts"
 
 
 def read_annotated(source: Source) -> Iterator[Annotated]:

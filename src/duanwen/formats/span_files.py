@@ -14,6 +14,7 @@ from duanwen.text.units import check_length
 
 _LABEL_KEYS = ("ents", "spans", "entities", "label", "labels", "annotations")
 _PAIR_START = re.compile(r'\s*(\[\s*){1,2}"(?:[^"\\]|\\.)*"\s*,\s*[\[{]')
+_KEY = re.compile(r'"\s*:')
 _EXAMPLE = '{"text": "去北京", "entities": [{"start": 1, "end": 3, "type": "LOC"}]}'
 _TEXTS_TO_LOOK_AT = 1000
 
@@ -28,7 +29,10 @@ class _Draft(NamedTuple):
 
 
 def holds_spans(file: TextFile) -> bool:
-    return holds_records(file) or bool(_PAIR_START.match("".join(file.head[:10])))
+    """Whether a file is JSON. CoNLL too may begin with a bracket alone on its line."""
+    lines = [line for line in file.head if line.strip()][:10]
+    start = "".join(lines)
+    return bool(_PAIR_START.match(start) or (holds_records(file) and (len(lines) == 1 or _KEY.search(start))))
 
 
 def has_labels(file: TextFile, text_key: str | None = None) -> bool:
