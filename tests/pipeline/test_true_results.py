@@ -110,6 +110,18 @@ def test_a_damaged_model_is_repaired_and_the_users_files_stay(run):
     assert run.due("results/model/") == {"model"}
 
 
+def test_a_failure_while_the_model_is_written_keeps_the_earlier_one_and_is_not_forgotten(run):
+    folder, before = run.results / "model", duanwen.load(run.results / "model").threshold
+    run.config["ranker"] = {"threshold": 0.123}
+    (folder / ".partial").touch()  # where the new parts would go
+    assert "rule model" in run.snakemake("results/model", check=False)
+    assert duanwen.load(folder).threshold == before
+    (folder / ".partial").unlink()
+    assert run.due("results/model") == {"model"}
+    run.snakemake("results/model")
+    assert duanwen.load(folder).threshold == 0.123
+
+
 def test_deleting_a_large_intermediate_costs_nothing(run):
     shutil.rmtree(run.results / "recognition/train/states")
     assert run.due() == set()

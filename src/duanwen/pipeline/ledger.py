@@ -7,6 +7,7 @@ of its inputs, settings, code and outputs. Snakemake still orders the jobs, and 
 import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from xxhash import xxh3_64_hexdigest
 from duanwen.files import checksum, write_text
 from duanwen.formats.source import Source
 from duanwen.pipeline.fingerprints import fingerprint, has_fingerprint, library, library_in_use
-from duanwen.pipeline.layout import LEDGER, OUTDATED, RESULTS
+from duanwen.pipeline.layout import FAST_MODEL, LEDGER, MODEL, OUTDATED, RESULTS, receipt
 from duanwen.settings import find_all
 
 NOW = LEDGER / "now"
@@ -112,6 +113,10 @@ def set_dates() -> None:
     NOW.mkdir(parents=True, exist_ok=True)
     NOW.touch()
     now = NOW.stat().st_mtime_ns - 10**6  # by the file system's clock, which may be another machine's
+    for missing in filterfalse(Path.exists, map(receipt, (MODEL.name, FAST_MODEL.name))):
+        # A job with no output is compared with nothing, and the earlier model would pass for the new one.
+        missing.touch()
+        os.utime(missing, (1, 1))
     entries = filter(None, map(_read_entry, (LEDGER / "jobs").glob("*.json")))
     made: dict[str, int] = {}
     for entry in sorted(entries, key=lambda entry: entry.finished):
