@@ -14,7 +14,9 @@ dependencies:
       - backports-zstd==1.9.0
       - certifi==2026.10.19.post1
       - chardet==7.8.0
+      - chardetng-py==0.3.5
       - charset-normalizer==3.5.3
+      - clevercsv==0.8.5
       - click==8.5.1
       - conda-inject==1.3.2
       - configargparse==1.10.2
@@ -22,6 +24,7 @@ dependencies:
       - docutils==0.22.4
       - dpath==2.2.0
       - duckdb==2.0.1
+      - et-xmlfile==2.0.0
       - fastjsonschema==2.22.3
       - filelock==4.7.0
       - flatbuffers==26.12.11
@@ -57,6 +60,7 @@ dependencies:
       - onnx==1.24.0
       - onnxruntime==1.32.0
       - opencc==1.4.2
+      - openpyxl==3.1.5
       - packaging==25.0
       - pandas==3.1.2
       - platformdirs==4.16.0
@@ -111,6 +115,7 @@ dependencies:
       - tzdata==2026.6
       - urllib3==2.8.1
       - wrapt==2.5.2
+      - xlsxwriter==3.3.8
       - xopen==2.1.0
       - xxhash==4.1.0
       - yte==1.9.4

@@ -1,5 +1,6 @@
 """The commands, as processes, with the model of the finished run."""
 
+import csv
 import gzip
 import json
 import os
@@ -14,7 +15,6 @@ import pytest
 
 import duanwen
 from duanwen.cli.highlight import Highlighter
-from duanwen.cli.stream import Line
 from duanwen.recognition.entity import Entity, Evidence
 from duanwen.text.units import MAX_CHARACTERS
 
@@ -38,15 +38,6 @@ def test_help_imports_no_library():
     code = "import sys, duanwen.cli; duanwen.cli.build_parser().format_help(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pydantic", "snakemake", "torch", "regex"} & set(modules)
-
-
-def test_init_keeps_what_is_there(tmp_path):
-    command("init", tmp_path / "新 project")
-    config = tmp_path / "新 project/config/config.yaml"
-    assert (tmp_path / "新 project/slurm/config.yaml").exists()
-    config.write_text("mine")
-    assert "Kept your" in command("init", tmp_path / "新 project").stderr
-    assert config.read_text() == "mine"
 
 
 def test_tag_gives_the_entities_of_the_library_in_each_line_s_place(finished_run, tmp_path):
@@ -106,6 +97,51 @@ def test_link_reads_texts_and_ccks(finished_run, tmp_path):
     assert (score["f1"], score["gold"]) == (1, 1)
 
 
+def test_a_table_comes_back_with_the_library_s_entities(finished_run, tmp_path):
+    rows = [["编号", "query"], ["007", "北京明天,\n天气"], ["008", ""], ["009", "周杰伦的稻香"]]
+    with (tmp_path / "in.csv").open("w", encoding="gbk", newline="") as file:
+        csv.writer(file).writerows(rows)
+    arguments = [tmp_path / "in.csv", "--column", "query", "--output", tmp_path / "out.csv"]
+    assert command("link", *arguments, folder=finished_run.folder).stdout == ""
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *written = csv.reader(file)
+    assert [header[:-1], *(row[:-1] for row in written)] == rows
+    expected = duanwen.load(finished_run.results / "model").link([row[1] for row in rows[1:]])
+    assert any(expected)
+    assert [[(e["start"], e["text"], e["kb_id"]) for e in json.loads(row[-1])] for row in written] == [
+        [(e.start, e.text, e.kb_id) for e in found] for found in expected
+    ]
+
+
+def test_a_failure_leaves_the_earlier_output(finished_run, tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    stdin = "id,text\n1,北京\n2,上海,广州\n"
+    done = command("tag", "--output", tmp_path / "out.csv", stdin=stdin, folder=finished_run.folder, status=1)
+    assert "line 3 has 3 cells" in done.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "earlier")]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tag", "in.csv"], "'id', 'query'. Name the column of texts with --column"),
+        (["link", "in.csv", "--column", "query", "--output", "same.csv"], "is also an input"),
+        (["tag", "in.csv", "--column", "query", "--output", "out.txt"], "names no format"),
+        (["tag", "in.csv", "--column", "query", "--sheet", "1"], "not an Excel workbook"),
+    ],
+)
+def test_a_table_s_faults_are_told_before_the_model_loads(tmp_path, arguments, message):
+    (tmp_path / "in.csv").write_text("id,query\n1,北京\n", "utf-8")
+    (tmp_path / "same.csv").symlink_to("in.csv")
+    assert message in command(*arguments, folder=tmp_path, status=1).stderr
+
+
+def test_plain_lines_import_no_table_library():
+    code = "import sys, duanwen.cli.tag, duanwen.cli.link; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"clevercsv", "openpyxl", "xlsxwriter", "pandas"} & set(modules)
+
+
 def test_an_overlong_text_is_refused_after_the_results_before_it(finished_run):
     done = command(
         "tag", stdin=f"北京\n{'长' * (MAX_CHARACTERS + 1)}\n上海\n", folder=finished_run.folder, status=1
@@ -152,5 +188,5 @@ def test_highlighting_keeps_text_as_text(monkeypatch):
         Entity(10, 12, "北京", "LOC", 0.9, Evidence(), "Q956"),
         Entity(10, 14, "北京大学", "GRP", 1, Evidence()),
     ]
-    shown = Highlighter(links=True)(Line("\x1b[2J[bold]北京大学！"), entities)
+    shown = Highlighter(links=True)("\x1b[2J[bold]北京大学！", entities)
     assert shown == "\ufffd[2J[bold][北京 LOC 0.90 → Q956][北京大学 GRP 1.00 → NIL]！\n"

@@ -6,12 +6,10 @@ import pytest
 from duanwen.errors import DuanwenError
 from duanwen.formats.ccks import (
     Document,
-    Entry,
     Mention,
     format_result,
     has_links,
     read_documents,
-    read_entries,
 )
 
 
@@ -70,34 +68,18 @@ def test_a_bad_text_is_refused_with_its_line(write, record, message):
         list(read_documents(write(line("好"), record)))
 
 
-def test_entries(write):
-    facts = [
-        {"predicate": "人口", "object": 21},
-        {"predicate": "区", "object": ["东城", "西城"]},
-        {"object": None},
+def test_null_is_nil_among_ids_and_otherwise_a_mention_to_link(write):
+    alone, linked = line("喝粥", ("粥", 1, None)), line("小米粥", ("小米", 0, 4), ("粥", 2, None))
+    assert [text.gold for text in read_documents(write(alone, linked))] == [
+        [(1, 2, "NIL")],
+        [(0, 2, "4"), (2, 3, "NIL")],
     ]
-    path = write(
-        {"subject_id": 7, "subject": "北京", "alias": ["京", "", "北京"], "type": "Place", "data": facts},
-        {"subject_id": "8", "subject": "上海", "alias": ["沪"], "data": []},
-    )
-    assert list(read_entries(path)) == [
-        Entry("7", ["北京", "京"], ["Place"], [("人口", "21"), ("区", "东城、西城")]),
-        Entry("8", ["上海", "沪"], [], []),
-    ]
+    assert [text.given for text in read_documents(write(alone))] == [[(1, 2)]]
 
 
-@pytest.mark.parametrize(
-    ("entries", "message"),
-    [
-        ([("7", "北京"), (7, "上海")], "line 2: .* on line 1 too"),
-        ([("NIL", "北京")], "stands for no entity"),
-        ([("7", " ")], "subject is empty"),
-        ([], "no entities"),
-    ],
-)
-def test_a_bad_base_is_refused(write, entries, message):
-    with pytest.raises(DuanwenError, match=message):
-        list(read_entries(write(*({"subject_id": a, "subject": b} for a, b in entries))))
+def test_an_indented_array_is_read(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps([line("北京", ("北京", 0, 7))] * 2, indent=2))
+    assert [text.gold for text in read_documents(tmp_path / "a.json")] == [[(0, 2, "7")]] * 2
 
 
 def test_results_are_in_the_official_format():

@@ -54,7 +54,7 @@ def test_an_unknown_qualifier_means_what_its_bearers_look_like(hints):
 
 
 def test_a_name_with_two_qualifiers_is_divided(hints):
-    found = hints(["英雄_(电影)", "英雄_(歌手)", "好汉"])
+    found = hints(["英雄 (电影)", "英雄 (歌手)", "好汉"])
     for kind in ("CW", "PER"):
         mean = (found["英雄(电影)"].get(kind, 0) + found["英雄(歌手)"].get(kind, 0)) / 2
         assert found["英雄"][kind] == pytest.approx(mean, abs=0.002)

@@ -105,7 +105,7 @@ def test_counts_agree_with_their_definitions_on_a_random_graph(build, make, monk
 def test_name_lists_and_spellings_join_one_entry(build, make):
     built = build(
         [make.item(100, "臺北", P31=[PLACE])],
-        names="台北\tCITY\nＩＰＨＯＮＥ１３\tPROD\niphone_13\n英雄_(電影)\n氧化钽(V)\n\u200b\nit's\n",
+        names="台北\tCITY\nＩＰＨＯＮＥ１３\tPROD\niphone 13\n英雄 (電影)\n氧化钽(V)\n\u200b\nit's\n",
     )
     assert built.types == {
         "it's": [],

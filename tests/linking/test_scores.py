@@ -3,7 +3,7 @@ import pytest
 from duanwen.errors import DuanwenError
 from duanwen.formats.ccks import Document, Mention
 from duanwen.linking.detection import read_training, write_labelled
-from duanwen.linking.scores import score_detection, score_results
+from duanwen.linking.scores import score_detection, score_results, with_known_ids
 from duanwen.text.sentences import read_sentences
 
 
@@ -22,6 +22,21 @@ def test_end_to_end_leaves_out_nil_and_texts_without_labels():
     ]
     score = score_results(GOLD, predicted)
     assert (score.correct, score.predicted, score.gold) == (1, 4, 2)
+
+
+def test_minus_one_is_nil_and_a_result_without_an_id_hides_no_other(caplog):
+    score = score_results([text((0, 4, "1"), (5, 7, "-1"))], [text((0, 4, "1"), (0, 2), (5, 7, "-1"))])
+    assert (score.correct, score.predicted, score.gold) == (1, 1, 1)
+    assert len(caplog.records) == 1
+
+
+def test_ids_that_the_base_lacks_are_nil_with_one_warning(make_base, caplog):
+    base = make_base(("南京", ""))
+    gold = with_known_ids([text((0, 2, "e0"), (0, 4, "-1")), GOLD[2], text((5, 7, "gone"))], base)
+    assert gold == [text((0, 2, "e0"), (0, 4, "NIL")), GOLD[2], text((5, 7, "NIL"))]
+    assert [record.message[:12] for record in caplog.records if record.levelname == "WARNING"] == [
+        "2 gold links"
+    ]
 
 
 def test_detection_counts_nil():

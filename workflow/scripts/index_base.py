@@ -4,4 +4,4 @@ from duanwen.pipeline.jobs import job
 outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake):
-    index_base(params.kb, outputs.base, popularity=params.popularity, encoding=params.kb.encoding)
+    index_base(params.kb, outputs.base, popularity=params.popularity)

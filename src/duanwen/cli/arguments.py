@@ -1,6 +1,7 @@
 """Every option of every subcommand."""
 
 import argparse
+import re
 
 from duanwen import __version__
 
@@ -20,10 +21,10 @@ def build_parser() -> argparse.ArgumentParser:
 
     command("run", "run the workflow in the current folder; takes any option of snakemake")
 
-    tag = command("tag", "find entities: a text a line gives JSON Lines, and a .conll file gives CoNLL")
+    tag = command("tag", "find entities in lines of text, a table's column or a .conll file")
     _add_prediction_options(tag, "conll", "conll for a name that ends in .conll, .bio or .bmes")
 
-    link = command("link", "find and link entities: a text a line, or CCKS JSON Lines, gives JSON Lines")
+    link = command("link", "find and link entities in lines of text, a table's column or CCKS JSON")
     _add_prediction_options(link, "ccks", "ccks if the first line is a JSON object")
 
     score = command("score", "score a file of predictions: CoNLL, or CCKS JSON Lines")
@@ -39,8 +40,24 @@ def _add_prediction_options(parser: argparse.ArgumentParser, layout: str, rule: 
     add = parser.add_argument
     add("file", metavar="FILE", nargs="?", default="-", help="plain or compressed; default: standard input")
     add("--model", metavar="DIR", default="results/model", help="the model folder; default: %(default)s")
-    add("--input", choices=["text", layout], help=f"the format of FILE; default: {rule}, else text")
-    add("--highlight", action="store_true", help="show each text with its entities marked, for people")
+    kind, result = parser.add_mutually_exclusive_group(), parser.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--input", choices=["text", layout], help=f"the format of FILE; default: {rule}, else a table or text"
+    )
+    kind.add_argument(
+        "--column",
+        type=_column,
+        metavar="NAME",
+        help="a table's column of texts; default: text. In a table with no header, its number from 1",
+    )
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or its number from 1; default: the first")
+    result.add_argument(
+        "--output",
+        metavar="FILE",
+        help="write the rows and their entities as .csv, .tsv, .xlsx, .parquet or .jsonl; "
+        "default: JSON Lines on standard output",
+    )
+    result.add_argument("--highlight", action="store_true", help="show each text with its entities marked")
     add(
         "--threshold",
         type=_probability,
@@ -52,7 +69,7 @@ def _add_prediction_options(parser: argparse.ArgumentParser, layout: str, rule: 
         metavar="FILE",
         action="append",
         default=[],
-        help="names to find, on each line a name, a tab and its type; may be repeated",
+        help="names to find: a table or list with a type for each; may be repeated",
     )
     add(
         "--block-names",
@@ -69,8 +86,12 @@ def _add_encoding(parser: argparse.ArgumentParser) -> None:
         "--encoding",
         type=_encoding,
         default="utf-8",
-        help="of the input, such as gb18030; default: %(default)s. Output is always UTF-8",
+        help="of input that is not Unicode, such as gb18030; default: detected. Output is always UTF-8",
     )
+
+
+def _column(value: str) -> str | int:
+    return int(value) if re.fullmatch("[1-9][0-9]?", value) else value
 
 
 def _probability(value: str) -> float:

@@ -7,8 +7,6 @@ import regex
 from rich.console import Console
 from rich.style import Style
 
-from duanwen.cli.stream import HasText
-
 if TYPE_CHECKING:
     from duanwen.recognition.entity import Entity
 
@@ -23,13 +21,13 @@ class Highlighter:
         self._links = links
         self._styles: dict[str, Style] = {}
 
-    def __call__(self, record: HasText, entities: Sequence["Entity"]) -> str:
+    def __call__(self, text: str, entities: Sequence["Entity"]) -> str:
         """Where two mentions overlap, each is shown whole."""
         parts, position = [], 0
         for entity in sorted(entities, key=lambda entity: entity.start):
-            parts += [_visible(record.text[position : entity.start]), self._mark(entity)]
+            parts += [_visible(text[position : entity.start]), self._mark(entity)]
             position = max(position, entity.end)
-        return "".join(parts) + _visible(record.text[position:]) + "\n"
+        return "".join(parts) + _visible(text[position:]) + "\n"
 
     def _mark(self, entity: "Entity") -> str:
         link = f" → {entity.kb_id or 'NIL'}" if self._links else ""

@@ -3,13 +3,14 @@
 import logging
 import re
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from duanwen.cli.stream import HasText, Line, json_line, name_of, stream, texts_of
+from duanwen.cli.stream import Input, stream
 from duanwen.formats.conll import Block, read_conll
-from duanwen.formats.lines import read_lines
+from duanwen.formats.lines import TextFile
+from duanwen.formats.source import Source, table_format
+from duanwen.formats.texts import Passage, open_texts
 from duanwen.text.spans import Span
 
 if TYPE_CHECKING:
@@ -22,21 +23,22 @@ _CONLL_ROW = re.compile(r"# id\s.*|-DOCSTART-.*|\S+([ \t]_)*[ \t](O|[BS]-\S+)")
 
 
 def main(arguments: Namespace) -> None:
-    if arguments.input == "conll" or (not arguments.input and _CONLL_NAME.search(arguments.file)):
-        stream(arguments, read_conll(arguments.file, arguments.encoding), _predict, _conll)
-    else:
-        stream(arguments, _texts(arguments), _predict, partial(json_line, links=False))
+    stream(arguments, _open, _predict)
 
 
-def _texts(arguments: Namespace) -> Iterator[Line]:
-    lines = read_lines(arguments.file, arguments.encoding)
-    for position, line in enumerate(texts_of(lines, name_of(arguments.file))):
-        if position == 0 and not arguments.input and _CONLL_ROW.fullmatch(line.text):
-            logger.warning("Each line is tagged as a text of its own. For CoNLL, add --input conll.")
-        yield line
+def _open(source: Source, layout: str | None) -> Input:
+    if not layout and (source.columns or table_format(source)):
+        return Input.of(open_texts(source))
+    if layout == "conll" or (not layout and _CONLL_NAME.search(source.path)):
+        return Input(read_conll(source, source.encoding), _conll)
+    file = TextFile(source, source.encoding)
+    if not layout and file.head and _CONLL_ROW.fullmatch(file.head[0]):
+        logger.warning("Each line is tagged as a text of its own. For CoNLL, add --input conll.")
+        return Input.of(file)
+    return Input.of(file if layout else open_texts(source, file))
 
 
-def _predict(model: "Model", records: Sequence[HasText]) -> list[list["Entity"]]:
+def _predict(model: "Model", records: Sequence[Passage | Block]) -> list[list["Entity"]]:
     return model.predict([record.text for record in records])
 
 

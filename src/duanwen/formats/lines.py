@@ -15,9 +15,12 @@ from xopen import xopen
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
 from duanwen.formats.encodings import choose_encoding
+from duanwen.formats.source import Source
 
 MAX_LINE = 16_000_000
 """Characters in a line, a cell or a JSON value."""
+MAX_UNPACKED = 800_000_000
+"""Bytes of a workbook, or of one column in a Parquet row group: these are unpacked whole."""
 
 _HEAD_BYTES = 65_536
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -29,6 +32,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[int, st
 
     `-` is standard input. For what `encoding` means, see `choose_encoding`.
     """
+    if isinstance(path, Source):
+        path.allow()
     yield from TextFile(path, encoding).lines()
 
 
@@ -49,9 +54,11 @@ class TextFile:
         with self._explaining():
             stream = xopen("-" if str(path) == "-" else path, "rb", threads=0)
             start = _read_start(stream)
-        self._text = io.BufferedReader(_Rewound(start, stream))
+        self._bytes = io.BufferedReader(_Rewound(start, stream))
         self.encoding = choose_encoding(path, start, encoding)
         head = start.decode(self.encoding, "replace").removeprefix("\ufeff")
+        if 2 * max(head.count("\n\0"), head.count("\0\n")) > head.count("\n"):
+            raise self._undecoded()  # UTF-16 with no byte order mark
         # A lone carriage return is text, except in the old Mac files whose lines it ends.
         self._newline = "" if len(_LONE_RETURN.findall(head)) > head.count("\n") else "\n"
         self.head = [line.rstrip("\r\n") for line in io.StringIO(head, newline=self._newline)]
@@ -67,23 +74,28 @@ class TextFile:
 
     def pieces(self) -> Iterator[tuple[int, str]]:
         """Numbered lines with their ends. One that is over the limit comes in several pieces."""
-        text = io.TextIOWrapper(self._text, self.encoding, "surrogateescape", self._newline)
+        text = io.TextIOWrapper(self._bytes, self.encoding, "surrogateescape", self._newline)
         with self._explaining(), text:
             for piece in iter(partial(text.readline, MAX_LINE + 1), ""):
                 if _UNDECODED.search(piece):
-                    raise UnicodeError
+                    raise self._undecoded(piece)
                 yield self._number, piece.removeprefix("\ufeff")
                 self._number += piece[-1] in "\r\n"
+
+    def _undecoded(self, line: str = "") -> DuanwenError:
+        raw = line[:80].rstrip().encode(self.encoding, "surrogateescape")
+        seen = f" As gb18030 it would read {raw.decode('gb18030', 'replace')!r}." if line else ""
+        return DuanwenError(
+            f"{self.name}, line {self._number}: not {self.encoding} text.{seen} Save the file as UTF-8, "
+            "or set `encoding` (--encoding) to what it is, such as gb18030, big5 or utf-16-le."
+        )
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except UnicodeError:
-            raise DuanwenError(
-                f"{self.name}, line {self._number}: not {self.encoding} text. Save the file as UTF-8, "
-                "or set `encoding` (--encoding) to what it is, such as gb18030 or utf-16."
-            ) from None
+            raise self._undecoded() from None
         except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise DuanwenError(f"Cannot read {self.name}: {error.strerror}.") from None
         except (EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError) as error:  # type: ignore[misc]

@@ -1,101 +1,249 @@
-"""Name lists: a name a line, then optionally a tab and a type. In a .csv file, a comma or a semicolon."""
+"""Name lists: tables, a name a line, the dictionaries of jieba and THUOCL, and Wikipedia's titles."""
 
-import csv
 import logging
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath
-from duanwen.formats.lines import read_lines
+from duanwen.formats.cells import Row, count_in, name_in, names_in
+from duanwen.formats.lines import TextFile
+from duanwen.formats.source import Source, table_format
+from duanwen.formats.tables import Roles, Table
+from duanwen.text.normalising import normalise
 
 logger = logging.getLogger(__name__)
 
 MAX_TYPES = 64
-"""A second column with more values than this holds something other than types."""
+"""A column with more values than this holds something other than types."""
 
+_ROLES = Roles(
+    {
+        "name": ("entity", "名称", "名稱", "实体", "實體"),
+        "type": ("label", "category", "类型", "類型", "类别", "類別", "分类", "分類"),
+        "popularity": ("count", "frequency", "freq", "词频", "詞頻"),
+        "aliases": ("alias", "别名", "別名"),
+    },
+    ["name"],
+    "Give it a header with `name`, and `type` or `popularity` for those columns. Or, in a config, name the "
+    "columns by header or by number, as in `columns: {name: 商品名, type: 2}`.",
+)
 _SAMPLE = 1000
-_MAX_TITLE_ROWS = 3
-_NAME_HEADERS = {"page_title", "name", "entity", "名称", "名稱", "实体", "實體"}
-_TYPE_HEADERS = {"type", "label", "category", "类型", "類型", "类别", "類別"}
-_USUAL_TYPE = re.compile(r"[A-Z][A-Z_]+")
-_ENDS_IN_TYPE = re.compile(rf"[,;|，；\s]\"?{_USUAL_TYPE.pattern}\"?$")
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
+_TYPE_CODE = re.compile(r"[A-Z][A-Z_]+")
+_LIKE_NAME_HEADER = re.compile(
+    r"(?i)(.*[ _])?(name|brand|word|term|keyword|title)s?"
+    r"|.{0,4}(名称|名稱)|(品牌|商品|公司|产品|歌曲)名?|[人地歌书姓]名|名字|关键词|词语?"
+)
+_LIKE_TYPE_HEADER = re.compile(r"(?i)(.*[ _])?(type|label|category|tag|class|kind)|.{0,4}(类型|类别|分类|类目|标签)")
+_OTHER_SEPARATOR = re.compile(rf".+?(?:([,，;；|/:：])\s*\w{{1,12}}|(\s){_TYPE_CODE.pattern})")
+_DICTIONARY_ENTRY = re.compile(r"(.+?)(?: +(\d{1,18}))?(?: +([a-z]{1,2}|nrt|nrfg|eng))?")
+"""A word, then its count and its part of speech, each optional."""
+_QUOTED_TITLE = re.compile(r'"((?:[^"]|"")*)"')
 
 
-def read_names(path: StrPath, encoding: str = "utf-8") -> Iterator[tuple[str, str | None]]:
-    """Stream (name, type or None). `_` in a name is a space, as in Wikipedia's title dump.
+class Name(NamedTuple):
+    text: str
+    type: str | None
+    popularity: float
+    number: int
+    """Of its line or row."""
 
-    A header with any title above it, blank lines and comments that begin with "# " are passed over.
-    """
-    lines = (row for row in read_lines(path, encoding) if row[1].strip() and not row[1].startswith("# "))
-    sample = list(islice(lines, _SAMPLE))
-    separator = _separator(path, [line for _, line in sample])
-    rows = [_columns(line, separator) for _, line in sample]
-    start = _header_rows(rows)
-    _check_order(path, rows[start:])
-    if start == len(sample) < _SAMPLE:
-        logger.warning("%s holds no names.", path)
-    types = {""}
-    for number, line in chain(sample[start:], lines):
-        name, kind, rest = _columns(line, separator)
-        if rest or (kind and not name):
-            raise DuanwenError(
-                f"{path}, line {number}: {line[:80]!r} is not a name, or a name and a type. "
-                "Remove the other columns, and give a name with several types a line for each."
-            )
-        if kind not in types:
-            if _NUMBER.fullmatch(kind) or len(types) > MAX_TYPES:
+
+def read_names(source: Source) -> Iterator[Name]:
+    """Stream a list's names. Blank rows, and comments that begin with "# ", are passed over."""
+    source.allow(_ROLES.headers, typed=True)
+    file = None if table_format(source) in ("xlsx", "parquet") else TextFile(source, source.encoding)
+    if file and _is_title_dump(source, file):
+        names = _titles(file, source.type)
+    else:
+        names = _listed(Table(source, _ROLES, file, None if source.columns or table_format(source) else "\t"))
+    if first := next(names, None):
+        yield first
+        yield from names
+    else:
+        logger.warning("%s holds no names.", source)
+
+
+def read_typed_names(sources: Iterable[Source]) -> dict[str, str]:
+    """Each name's one type."""
+    found: dict[str, tuple[Name, Source]] = {}
+    types = {}
+    for source in sources:
+        for name in read_names(source):
+            if name.type is None:
                 raise DuanwenError(
-                    f"{path}, line {number}: {kind[:80]!r} is not a type: a list has at most {MAX_TYPES} "
-                    "types, and none is a number. Put a type in the second column, or remove that column."
+                    f"{source}, line {name.number}: {name.text!r} has no type. Put one in the next column."
                 )
-            types.add(kind)
-        if name:
-            yield name.replace("_", " "), kind or None
+            first, other = found.setdefault(normalise(name.text), (name, source))
+            if first.type != name.type:
+                raise DuanwenError(
+                    f"One name is added with two types. Keep one:\n"
+                    f"  {other}, line {first.number}: {first.text!r} as {first.type}\n"
+                    f"  {source}, line {name.number}: {name.text!r} as {name.type}"
+                )
+            types[name.text] = name.type
+    return types
 
 
-def _separator(path: StrPath, lines: Sequence[str]) -> str:
-    if ".csv" in Path(str(path).lower()).suffixes:
-        return max(",;\t", key=lambda separator: sum(separator in line for line in lines))
-    if any("\t" in line for line in lines):
-        return "\t"
-    # One line may be a header, and one line alone proves nothing.
-    if sum(bool(_ENDS_IN_TYPE.search(line)) for line in lines) >= max(2, len(lines) - 1):
-        raise DuanwenError(
-            f"{path}: the lines seem to end in a type, as {lines[-1][:80]!r} does, but have no tab before "
-            "it. Separate name and type with a tab, or with a comma in a file named .csv. If these are "
-            "whole names, end the first one with a tab."
+def _is_title_dump(source: Source, file: TextFile) -> bool:
+    """By its header or name. A renamed part of one has many qualifiers, and never a space."""
+    head = "\n".join(file.head)
+    if source.columns or table_format(source) or "\t" in head:
+        return False
+    is_named = file.head[:1] == ["page_title"] or "all-titles" in Path(source).name
+    return is_named or (" " not in head and len(re.findall(r"(?m)_\(.+\)$", head)) >= 10)
+
+
+def _titles(file: TextFile, kind: str | None) -> Iterator[Name]:
+    for number, line in file.lines():
+        if line.startswith('"') and (quoted := _QUOTED_TITLE.fullmatch(line)):
+            line = quoted[1].replace('""', '"')
+        if (title := line.strip()) and (number, title) != (1, "page_title"):
+            yield Name(title.replace("_", " "), kind, 0, number)
+
+
+def _listed(table: Table) -> Iterator[Name]:
+    if table.source.columns or table.header:
+        table.require_roles()
+        if not (table.source.columns or table.source.type or table.has("type")) and (
+            others := table.unused()
+        ):
+            logger.warning(
+                "%s is read with no types. If one of %s holds them, name it `type`.", table.name, others
+            )
+        return _rows(table, table.popularity)
+    rows = [cells for row in table.peek(_SAMPLE) if (cells := _entry(row))]
+    if table.format == "csv" and all(len(cells) == 1 for cells in rows):
+        lines = [cells[0] for cells in rows]
+        if _is_dictionary(table, lines):
+            return _dictionary(table)
+        _check_whole_names(table, lines)
+    table.assign(**_places(table, rows))
+    return _bare_rows(table)
+
+
+def _rows(table: Table, popularity: Callable[[Row], float]) -> Iterator[Name]:
+    types: set[str] = set()
+    for row in filter(_entry, table):
+        kinds = list(
+            filter(None, [table.source.type] if table.source.type else map(name_in, table.cells(row, "type")))
         )
-    return "\t"
+        types.update(kinds)
+        if len(types) > MAX_TYPES:
+            raise DuanwenError(
+                f"{table.where(row)}: a list has at most {MAX_TYPES} types, and {kinds[-1][:40]!r} is one "
+                "more. Choose another column with `columns`, or give the whole file one `type`."
+            )
+        aliases = [alias for cell in table.cells(row, "aliases") for alias in names_in(cell)]
+        count = popularity(row)
+        for text in filter(None, [name_in(table.cell(row, "name")), *aliases]):
+            for kind in kinds or [""]:
+                yield Name(text, kind or None, count, row.number)
 
 
-def _columns(line: str, separator: str) -> tuple[str, str, str]:
-    """The name, the type and anything after them."""
-    if separator not in line and not line.startswith('"'):
-        return line.strip(), "", ""
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:  # the quotes belong to the name, as in: "Heroes" (专辑)
-        cells = line.split(separator)
-    name, kind, *rest = (cell.strip() for cell in [*cells, ""])
-    return name, kind, "".join(rest)
+def _bare_rows(table: Table) -> Iterator[Name]:
+    """With no header, each row must be like the first ones. Published lists have the odd garbled count."""
+    garbled = []
+
+    def popularity(row: Row) -> float:
+        if not (cells := _entry(row))[0] or len(cells) > table.width:
+            raise DuanwenError(f"{table.where(row)}: {cells!r:.80} is unlike the rows above. {_ROLES.advice}")
+        if (count := count_in(name_in(table.cell(row, "popularity")) or "0")) is None:
+            garbled.append(row)
+        return count or 0
+
+    yield from _rows(table, popularity)
+    if garbled:
+        logger.warning("%s: no count can be read. Rows like that: %d.", table.where(garbled[0]), len(garbled))
 
 
-def _header_rows(rows: Sequence[tuple[str, str, str]]) -> int:
-    """How many rows the header takes, with the title above it."""
-    kinds = [kind.lower() for _, kind, _ in rows]
-    for place, kind in enumerate(kinds[: _MAX_TITLE_ROWS + 1]):
-        if kind:
-            # "label" may be a header, or the type of record labels.
-            return place + 1 if kind in _TYPE_HEADERS and kinds.count(kind) == 1 else 0
-    return int(bool(rows) and rows[0][0].lower() in _NAME_HEADERS)
+def _entry(row: Row) -> list[str]:
+    """The cells up to the last that is filled, or none of a comment."""
+    cells = [name_in(cell) for cell in row.cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return [] if cells and cells[0].startswith("# ") else cells
 
 
-def _check_order(path: StrPath, rows: Sequence[tuple[str, str, str]]) -> None:
-    names, kinds = ({row[column] for row in rows if row[1]} for column in (0, 1))
-    like_types = [sum(bool(_USUAL_TYPE.fullmatch(cell)) for cell in cells) for cells in (names, kinds)]
-    if len(kinds) > len(names) == like_types[0] and like_types[1] < len(kinds) / 2:
-        raise DuanwenError(f"{path}: the first column seems to hold types. Put the name first.")
+def _places(table: Table, rows: Sequence[list[str]]) -> dict[str, int]:
+    """With no header, the name comes first. After it, numbers are popularity and other values are types."""
+    table.width = max([2, *map(len, rows)])
+    columns = [[row[place] for row in rows if row[place:] and row[place]] for place in range(table.width)]
+    counts = [place for place in range(1, table.width) if _mostly_numbers(columns[place])]
+    kinds = [place for place in range(1, table.width) if place not in counts]
+    if (counts, kinds) == ([1], [2]) and all(re.fullmatch("[a-z]{1,4}", cell) for cell in columns[2][1:]):
+        kinds = []  # parts of speech
+    names, types = columns[0], columns[kinds[0]] if kinds else []
+    if len(counts) > 1 or len(kinds) > 1 or _seems_second(names, types):
+        raise table.unclear("has no header that says which column holds the names")
+    if (
+        (counts and not re.search(r"\d", columns[counts[0]][0]))
+        or (types and _stands_out(types))
+        or (names and _LIKE_NAME_HEADER.fullmatch(names[0]) and not (counts or _codes(types[:1])))
+    ):
+        raise table.unclear("begins with what may be a header, or an entry")
+    places = {"name": [0], "type": kinds, "popularity": counts}
+    return {role: found[0] for role, found in places.items() if found}
+
+
+def _seems_second(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether the names seem to come after ids or types."""
+    if 2 * _codes(second) >= len(second):
+        return False
+    return _mostly_numbers(first) or len(set(first)) < len(set(second))
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    return 2 * sum(count_in(cell) is not None for cell in cells) >= len(cells) > 0
+
+
+def _codes(types: Sequence[str]) -> int:
+    return sum(bool(_TYPE_CODE.fullmatch(kind)) for kind in types)
+
+
+def _stands_out(types: Sequence[str]) -> bool:
+    """Whether the first type is no code such as PER, comes once, and is unlike the rest or like a header."""
+    first, *rest = types
+    if not rest or first in rest or _TYPE_CODE.fullmatch(first):
+        return False
+    is_header = first in _ROLES.headers["type"] or _LIKE_TYPE_HEADER.fullmatch(first)
+    return bool(is_header) or _codes(rest) == len(rest) or 1 not in Counter(rest).values()
+
+
+def _is_dictionary(table: Table, lines: Sequence[str]) -> bool:
+    """Whether most lines end as jieba's do. In `iPhone 13` and `iPhone 14`, the numbers may be no counts."""
+    entries = [match.groups() for line in lines if (match := _DICTIONARY_ENTRY.fullmatch(line))]
+    marked = [(word, tag) for word, count, tag in entries if count or tag]
+    if 2 * len(marked) <= len(lines):
+        return False
+    words = [word for word, tag in marked if not word[-1].isascii() or tag]
+    if 2 * len(set(words)) <= len(marked):
+        raise DuanwenError(
+            f"{table.name}: in lines such as {lines[-1][:80]!r}, the end may be a count or a part of the "
+            "name. Put a tab before each count. If these are whole names, add a first line `name`."
+        )
+    return True
+
+
+def _dictionary(table: Table) -> Iterator[Name]:
+    for row in table:
+        if entry := _DICTIONARY_ENTRY.fullmatch(" ".join(_entry(row))):
+            yield Name(entry[1], table.source.type, int(entry[2] or 0), row.number)
+
+
+def _check_whole_names(table: Table, lines: Sequence[str]) -> None:
+    """Refuse names that nearly all end in one mark and a word. One line may be a header."""
+    found = Counter(
+        match[1] or match[2] for line in lines if (match := _OTHER_SEPARATOR.fullmatch(line[-200:]))
+    )
+    # A separator after the first name says that they are whole.
+    if table.format == "csv" and len(table.peek(1)[0].cells if lines else ()) == 1:
+        for mark, count in found.most_common(1):
+            if count >= max(2, 0.9 * len(lines) - 1):
+                raise DuanwenError(
+                    f"{table.name}: in lines such as {lines[-1][:80]!r}, {mark!r} seems to separate a name "
+                    "from its type. Separate them with a tab, or with a comma in a file named .csv. If these "
+                    "are whole names, add a first line `name`."
+                )

@@ -39,4 +39,12 @@ def count_links(db: Database) -> None:
             GROUP BY key
         ) AS exact
         WHERE exact.key = name_counts.key;
+
+        -- A list's count is the same sign of fame as in-links are, and is stored with them, in 32 bits.
+        CREATE OR REPLACE TABLE name_counts AS
+        SELECT key, documents, sitelinks,
+            least(coalesce(inlinks, 0) + coalesce(ceil(popularity), 0), 1e9)::BIGINT AS inlinks
+        FROM name_counts
+        FULL JOIN (SELECT key, max(popularity) AS popularity FROM forms WHERE popularity > 0 GROUP BY key)
+        USING (key) ORDER BY key;
     """)

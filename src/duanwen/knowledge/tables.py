@@ -46,7 +46,10 @@ LEXICON = pa.schema(
         "sitelinks": pa.int32(),
     }
 )
-"""A row a normalised name, sorted by name. `page_count` gives the total that `documents` is a share of."""
+"""A row a normalised name, sorted by name. `page_count` gives the total that `documents` is a share of.
+
+`inlinks` also holds the name's highest count in a name list.
+"""
 
 LINK_COUNTS = pa.schema({"name": pa.string(), "type": pa.string(), "links": pa.int64()})
 """The paper's linknum(name, type), where it is not zero, sorted by name and type."""

@@ -13,14 +13,15 @@ from duanwen.compute.batches import batched
 from duanwen.compute.hash_table import HashTable, hash_keys, table_files
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath, atomic_folder
-from duanwen.formats.ccks import Entry, read_entries
-from duanwen.formats.lines import read_lines
+from duanwen.formats.catalogues import SUMMARY, Entry, read_entries, read_popularity
+from duanwen.formats.ccks import NIL
+from duanwen.formats.source import Source
 from duanwen.text.normalising import name_key
 
 logger = logging.getLogger(__name__)
 
 MAX_DESCRIPTION = 512
-_SUMMARIES = {"义项描述": 0, "标签": 1, "摘要": 2}
+_SUMMARIES = {"义项描述": 0, "标签": 1, SUMMARY: 2}
 """The predicates that say most about an entity in the fewest characters, best first."""
 _BATCH = 16_384
 _ENTITIES = pa.schema(
@@ -46,12 +47,10 @@ def describe(entry: Entry) -> str:
     return text[:MAX_DESCRIPTION]
 
 
-def index_base(
-    kb: StrPath, folder: StrPath, *, popularity: StrPath | None = None, encoding: str = "utf-8"
-) -> None:
+def index_base(kb: StrPath, folder: StrPath, *, popularity: StrPath | None = None) -> None:
     """Write the folder that `KnowledgeBase` opens. Descriptions are never all in memory."""
-    entries, size = read_entries(kb, encoding), 0
-    ids, keys, bearers = [], [], []
+    entries, size = read_entries(Source.of(kb)), 0
+    ids, keys, bearers, own = [], [], [], []
     with atomic_folder(folder) as scratch:
         with pa.ipc.new_file(str(scratch / "entities.arrow"), _ENTITIES) as writer:
             for batch in batched(entries, _BATCH):
@@ -61,11 +60,12 @@ def index_base(
                 ids.append(hash_keys(entry.id for entry in batch))
                 keys.append(hash_keys(names))
                 bearers.append(np.rec.fromarrays([entities, subjects, hash_keys(spellings)], _BEARER))
+                own += [entry.popularity for entry in batch]
                 size += len(batch)
         by_id = HashTable.build(np.concatenate(ids), np.arange(size, dtype=np.int32))
-        counts = (
-            np.zeros(size, np.float32) if popularity is None else _counts(popularity, encoding, by_id, size)
-        )
+        counts = np.array(own, np.float32)
+        if popularity is not None:
+            counts += _counts(Source.of(popularity), by_id, size)
         by_id.save(table_files(scratch, "ids"))
         np.save(scratch / "popularity.npy", counts)
         names_found, records = np.concatenate(keys), np.concatenate(bearers)
@@ -80,28 +80,11 @@ def _names(entries: Iterable[Entry], first_row: int) -> Iterator[tuple[str, int,
             yield key, row, spelling == entry.names[0], spelling
 
 
-def _counts(path: StrPath, encoding: str, by_id: HashTable, size: int) -> np.ndarray:
-    ids, counts = [], []
-    for number, line in read_lines(path, encoding):
-        if not line.strip():
-            continue
-        kb_id, _, value = line.strip().replace('"', "").partition("\t")
-        try:
-            count = float(value)
-        except ValueError:
-            count = -1
-        if not 0 <= count < 1e30:
-            raise DuanwenError(
-                f"{path}, line {number}: {line[:80]!r} is not an id, a tab and a count such as 12500. "
-                "Remove any header, and any separator of thousands."
-            )
-        ids.append(kb_id.strip())
-        counts.append(count)
+def _counts(path: Source, by_id: HashTable, size: int) -> np.ndarray:
+    ids, counts = list(zip(*read_popularity(path), strict=True)) or [(), ()]
     lines, rows = by_id.find(hash_keys(ids))
     if not len(rows):
-        raise DuanwenError(
-            f"No line of {path} begins with a subject_id of the knowledge base. Check both files."
-        )
+        raise DuanwenError(f"No line of {path} has an id of the knowledge base. Check both files.")
     if len(rows) < len(ids):
         logger.warning(f"{len(ids) - len(rows):,} ids in {path} are not in the knowledge base")
     return np.bincount(rows, np.array(counts)[lines], size).astype(np.float32)
@@ -122,6 +105,16 @@ class KnowledgeBase:
     def rows(self, ids: Sequence[str]) -> np.ndarray:
         """Each id's row, or -1."""
         return self._ids.first(hash_keys(ids))
+
+    def gold_rows(self, ids: Sequence[str], kind: str) -> np.ndarray:
+        """The rows that labels link to. An id that the base lacks is NIL, in training and scoring alike."""
+        rows = self.rows(ids)
+        if missing := [kb_id for kb_id, row in zip(ids, rows, strict=True) if row < 0 and kb_id != NIL]:
+            logger.warning(
+                f"{len(missing):,} {kind} links, such as to {missing[0]!r}, are to ids that the base lacks. "
+                "They count as NIL."
+            )
+        return rows
 
     def ids(self, rows: np.ndarray) -> list[str]:
         return self._read("id", rows)

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
-from duanwen.formats.ccks import Document, read_documents, read_entries
+from duanwen.formats.catalogues import read_entries
+from duanwen.formats.ccks import Document, read_documents
 from duanwen.formats.source import Source
 from duanwen.knowledge import tables
 from duanwen.text.normalising import name_key
@@ -61,7 +62,7 @@ def write_lexicon(kb: Source | None, lexicon: StrPath, link_counts: StrPath) -> 
     spellings: dict[str, str] = {}
     bearers: Counter[str] = Counter()
     subjects, entities = set(), 0
-    for entry in read_entries(kb, kb.encoding) if kb else ():
+    for entry in read_entries(kb) if kb else ():
         keys = {name_key(name): name for name in reversed(entry.names)}
         spellings.update(keys)
         bearers.update(keys.keys())

@@ -1,5 +1,6 @@
 """The task's measures: end-to-end F1 without NIL, detection F1, and accuracy on gold mentions."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
@@ -12,12 +13,15 @@ from duanwen.errors import DuanwenError
 from duanwen.evaluation.calibration import Calibration, calibration
 from duanwen.evaluation.scoring import Score, compare, share
 from duanwen.files import StrPath, write_text
-from duanwen.formats.ccks import NIL, Document
+from duanwen.formats.ccks import NIL, NO_ID, Document
+from duanwen.linking.base import KnowledgeBase
 from duanwen.linking.detection import Detected
 from duanwen.linking.linker import FINAL, Link, Linker
 from duanwen.linking.results import in_batches
 from duanwen.text.normalising import name_key
 from duanwen.text.units import Text
+
+logger = logging.getLogger(__name__)
 
 
 class Accuracy(msgspec.Struct, frozen=True):
@@ -55,7 +59,7 @@ class LinkScores(msgspec.Struct, frozen=True):
 
 def score_results(gold: Iterable[Document], predicted: Iterable[Document]) -> Score:
     """End-to-end F1 of one file against another, over the texts that have labels."""
-    due, made = set(), set()
+    due, made, unlabelled = set(), set(), 0
     for number, (truth, result) in enumerate(zip_longest(gold, predicted)):
         if truth is None or result is None or truth.text != result.text:
             raise DuanwenError(
@@ -64,8 +68,23 @@ def score_results(gold: Iterable[Document], predicted: Iterable[Document]) -> Sc
             )
         if truth.labelled:
             due |= {(number, *mention) for mention in truth.gold if mention.kb_id != NIL}
-            made |= {(number, *mention) for mention in result.gold if mention.kb_id != NIL}
-    return compare(due, made)
+            made |= {(number, *m) for m in result.mentions or () if m.kb_id not in (None, NIL, NO_ID)}
+        else:
+            unlabelled += 1
+    if due and unlabelled:
+        logger.warning(
+            f"{unlabelled:,} texts lack `mention_data` or a mention's `kb_id`, and are not scored."
+        )
+    if nil := {link for link in due if link[-1] == NO_ID}:
+        logger.warning(f"{len(nil):,} gold links are to the id {NO_ID}. They count as NIL.")
+    return compare(due - nil, made)
+
+
+def with_known_ids(gold: Sequence[Document], base: KnowledgeBase) -> list[Document]:
+    rows = iter(base.gold_rows([str(m.kb_id) for document in gold for m in document.gold], "gold"))
+    known = ([m if next(rows) >= 0 else m._replace(kb_id=NIL) for m in document.gold] for document in gold)
+    pairs = zip(gold, known, strict=True)
+    return [document._replace(mentions=tuple(some)) if some else document for document, some in pairs]
 
 
 def score_detection(gold: Sequence[Document], detected: Detected) -> Score:
@@ -102,6 +121,7 @@ def score_disambiguation(
 def score_set(
     gold: Sequence[Document], predicted: Iterable[Document], detected: Mapping[str, Detected], linker: Linker
 ) -> LinkScores:
+    gold = with_known_ids(gold, linker.base)
     detection = {name: score_detection(gold, found) for name, found in detected.items()}
     return LinkScores(score_results(gold, predicted), detection, *score_disambiguation(gold, linker))
 

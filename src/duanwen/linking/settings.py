@@ -29,7 +29,7 @@ class DisambiguationSettings(Settings):
     description_length: int = Field(default=96, ge=8, le=512)
     """Characters of each entity's description that are encoded. Indexing takes time in proportion."""
     popularity: Source | None = None
-    """A file with an entity's id, a tab and a count on each line, such as page views."""
+    """A table of entities' ids and counts, such as page views."""
     paper: PaperSettings = PaperSettings()
 
 
@@ -40,7 +40,7 @@ class LinkingSettings(Settings):
     __pydantic_extra__: dict[str, Source]
 
     kb: Source
-    """The knowledge base, as CCKS JSON Lines."""
+    """The knowledge base: a table with `id` and `name`, or the JSON of CCKS."""
     train: Source
     """Texts with linked mentions, as CCKS JSON Lines."""
     kb_in_detection: bool = True

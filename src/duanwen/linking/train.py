@@ -55,17 +55,12 @@ class _Training:
         texts = [Text(document.text) for document in documents]
         self.mentions = Mentions(texts, [[(m.start, m.end) for m in document.gold] for document in documents])
         ids = [str(mention.kb_id) for document in documents for mention in document.gold]
-        self.gold = self.base.rows(ids)
-        missing = [kb_id for kb_id, row in zip(ids, self.gold, strict=True) if row < 0 and kb_id != NIL]
+        self.gold = self.base.gold_rows(ids, "training")
         if (self.gold == NO_ENTITY).all():
+            first = next((kb_id for kb_id in ids if kb_id != NIL), NIL)
             raise DuanwenError(
-                f"No training mention is linked to an entity of the base: the first kb_id is "
-                f"{(missing or ids)[0]!r}. Check that `linking.train` and `linking.kb` belong together."
-            )
-        if missing:
-            logger.warning(
-                f"{len(missing):,} training links, such as to {missing[0]!r}, are to ids that the "
-                "base lacks. They count as NIL."
+                f"No training mention is linked to an entity of the base: the first kb_id is {first!r}. "
+                "Check that `linking.train` and `linking.kb` belong together."
             )
         folds = deal_folds([document.text for document in documents], folds=FOLDS, seed=seed)
         self.fold = np.array(folds)[self.mentions.spans.sentence]

@@ -6,6 +6,7 @@ import pytest
 import duanwen
 from duanwen import DuanwenError
 from duanwen.evaluation.recognition import read_scores
+from duanwen.formats.source import Source
 from duanwen.recognition.adapt import domain
 from duanwen.recognition.adapt.prior import estimated_shifts, labelled_shifts
 from duanwen.recognition.ranker.ranker import shifted
@@ -50,7 +51,7 @@ def test_guesses_give_way_to_the_labels():
 def test_a_large_log_is_sampled_throughout(tmp_path, monkeypatch):
     monkeypatch.setattr(domain, "MAX_UNLABELLED", 50)
     (tmp_path / "log").write_text("".join(f"{number}\n \n" for number in range(1000)))
-    numbers = [int(sentence.text) for sentence in domain.read_unlabelled(tmp_path / "log", "utf-8", seed=0)]
+    numbers = [int(sentence.text) for sentence in domain.read_unlabelled(Source.of(tmp_path / "log"), seed=0)]
     assert len(numbers) == 50 and 15 < sum(number >= 500 for number in numbers) < 35
 
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath
-from duanwen.formats.lines import read_lines
+from duanwen.formats.source import Source
+from duanwen.formats.texts import read_texts
 from duanwen.knowledge.lexicon.names import NameSet
 from duanwen.recognition.adapt.pseudo_labels import Guesses
 from duanwen.recognition.adapt.settings import AdaptSettings
@@ -16,7 +16,7 @@ from duanwen.recognition.examples.training import read_examples
 from duanwen.text.normalising import normalise
 from duanwen.text.sentences import Sentence
 from duanwen.text.spans import Span
-from duanwen.text.units import Text, check_length
+from duanwen.text.units import Text
 
 logger = logging.getLogger(__name__)
 
@@ -30,18 +30,18 @@ def read_sample(settings: AdaptSettings, sample: str, *, types: Sequence[str], s
     """The file under the key `sample`. Labels that the recogniser could not learn are refused."""
     source = getattr(settings, sample)
     if sample == "unlabelled":
-        return read_unlabelled(source, source.encoding, seed)
+        return read_unlabelled(source, seed)
     labelled = read_examples(source)
     covered_types(labelled, settings.labelled_types, types)
     return labelled
 
 
-def read_unlabelled(path: StrPath, encoding: str, seed: int) -> list[Sentence]:
-    """The distinct lines of a file or, of a large one, a sample."""
+def read_unlabelled(path: Source, seed: int) -> list[Sentence]:
+    """The distinct texts of a file or, of a large one, a sample."""
     rng, seen = random.Random(seed), 0
     sample: list[str] = []
-    for number, line in read_lines(path, encoding):
-        if normalise(check_length(line, f"{path}, line {number}")):
+    for line in read_texts(path):
+        if normalise(line):
             seen += 1
             if seen <= MAX_UNLABELLED:
                 sample.append(line)

@@ -1,14 +1,13 @@
 """Repair of training labels, as in section 3.2 of the CCKS paper."""
 
-import csv
 import logging
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from duanwen.files import StrPath, atomic
+from duanwen.files import StrPath
+from duanwen.formats.delimited import write_delimited
 from duanwen.recognition.labels import types_of, unit_spans
 from duanwen.recognition.parts import Parts
 from duanwen.recognition.ranker.name_counts import NameCounts
@@ -69,9 +68,8 @@ def apply_changes(examples: Sequence[Sentence], changes: Sequence[Change]) -> li
 
 
 def write_changes(examples: Sequence[Sentence], changes: Sequence[Change], path: StrPath) -> None:
-    with atomic(path) as scratch, Path(scratch).open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file, delimiter="\t", lineterminator="\n")
-        table.writerow(["sentence", "change", "type", "start", "end", "mention", "text"])
-        for number, added, (start, end, kind) in changes:
-            text = examples[number].text
-            table.writerow([number, "add" if added else "drop", kind, start, end, text[start:end], text])
+    rows: list[list] = [["sentence", "change", "type", "start", "end", "mention", "text"]]
+    for number, added, (start, end, kind) in changes:
+        text = examples[number].text
+        rows.append([number, "add" if added else "drop", kind, start, end, text[start:end], text])
+    write_delimited(path, rows)
