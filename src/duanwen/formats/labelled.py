@@ -80,6 +80,6 @@ def report_remarks(texts: Sequence[Annotated], name: str) -> None:
 
 def _text_key(source: Source) -> str | None:
     key = (source.columns or {}).get("text")
-    if isinstance(key, list):
+    if isinstance(key, list | int):
         raise DuanwenError(f"{source}: columns.text must name one key, not {key}.")
     return key

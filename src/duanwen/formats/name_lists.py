@@ -36,7 +36,9 @@ _LIKE_NAME_HEADER = re.compile(
     r"(?i)(.*[ _])?(name|brand|word|term|keyword|title)s?"
     r"|.{0,4}(名称|名稱)|(品牌|商品|公司|产品|歌曲)名?|[人地歌书姓]名|名字|关键词|词语?"
 )
-_LIKE_TYPE_HEADER = re.compile(r"(?i)(.*[ _])?(type|label|category|tag|class|kind)|.{0,4}(类型|类别|分类|类目|标签)")
+_LIKE_TYPE_HEADER = re.compile(
+    r"(?i)(.*[ _])?(type|label|category|tag|class|kind)|.{0,4}(类型|类别|分类|类目|标签)"
+)
 _OTHER_SEPARATOR = re.compile(rf".+?(?:([,，;；|/:：])\s*\w{{1,12}}|(\s){_TYPE_CODE.pattern})")
 _DICTIONARY_ENTRY = re.compile(r"(.+?)(?: +(\d{1,18}))?(?: +([a-z]{1,2}|nrt|nrfg|eng))?")
 """A word, then its count and its part of speech, each optional."""
