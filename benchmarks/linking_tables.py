@@ -57,7 +57,10 @@ def prepare(data: Path, vectors: Path, work: Path, encoders: list[EncoderSetting
     for name in ("train", "test"):
         write_labelled(read_training(data / f"{name}.json"), work / f"{name}.parquet")
     filter_vectors(
-        vectors, work / "vectors.parquet", lexicon=lexicon, texts=read_strings(work / "train.parquet")
+        Source(path=str(vectors)),
+        work / "vectors.parquet",
+        lexicon=lexicon,
+        texts=read_strings(work / "train.parquet"),
     )
     for encoder in encoders:
         prepare_encoder(encoder, work / encoder.key)

@@ -41,6 +41,15 @@ def test_the_client_names_itself(server, fetch):
     assert [headers["User-Agent"].split("/")[0] for _, headers in server.requests] == ["duanwen"]
 
 
+def test_users_give_their_contact(server, fetch, monkeypatch):
+    server.faults = [{"status": 403}]
+    with pytest.raises(DuanwenError, match="set DUANWEN_CONTACT"):
+        fetch()
+    monkeypatch.setenv("DUANWEN_CONTACT", "组 nlp@example.org\n")
+    fetch()
+    assert server.requests[-1][1]["User-Agent"].endswith(" (%E7%BB%84 nlp@example.org)")
+
+
 def test_dropped_connections_are_resumed_while_they_make_progress(server, fetch):
     server.faults = [{"cut": 201}] * 4
     assert fetch() == BODY
@@ -54,16 +63,37 @@ def test_a_later_run_resumes(server, fetch, tmp_path):
 
 
 @pytest.mark.parametrize("changed", [b"shorter", b"longer" * 500], ids=len)
-def test_a_file_that_changed_on_the_server_starts_again(server, fetch, tmp_path, changed):
+def test_a_file_that_changed_on_the_server_starts_again(server, fetch, tmp_path, caplog, changed):
     interrupt(server, fetch, tmp_path)
     server.files[NAME] = changed
     assert fetch() == changed
+    assert "the file has changed, so the 400 bytes so far are fetched anew" in caplog.text
 
 
-def test_a_server_without_ranges_starts_again(server, fetch, tmp_path):
+def test_a_server_without_ranges_starts_again(server, fetch, tmp_path, caplog):
     interrupt(server, fetch, tmp_path)
     server.ranges = False
     assert fetch() == BODY
+    assert "the server cannot resume it" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "page",
+    [b"<!DOCTYPE html>\n<p>Log in", b'\xef\xbb\xbf\n<!-- proxy --><HTML lang="zh">', b"<?xml ?><html>"],
+)
+def test_a_web_page_is_refused_and_the_part_is_kept(server, fetch, tmp_path, page):
+    interrupt(server, fetch, tmp_path)
+    server.files[NAME] = page
+    with pytest.raises(DuanwenError, match="a web page, not the file"):
+        fetch()
+    server.files[NAME] = BODY
+    assert fetch() == BODY
+    assert ranges(server)[-1] == "bytes=399-"
+
+
+def test_an_xml_dump_is_no_web_page(server, fetch):
+    server.files[NAME] = b'<?xml version="1.0"?><mediawiki><text><html></text></mediawiki>'
+    assert fetch() == server.files[NAME]
 
 
 def test_a_busy_server_is_asked_again_and_a_refusal_is_final(server, fetch):
@@ -83,13 +113,23 @@ def test_checksums(server, fetch, tmp_path, algorithm):
     assert fetch(checksum=f"{algorithm}:{right}".upper()) == BODY
 
 
-def test_a_list_of_checksums_with_dates_for_latest(server, fetch):
-    other = f"{'0' * 40}  zhwiki-20260301-标题.gz-rss.xml\n"
-    server.files["/sums"] = other.encode()
-    with pytest.raises(DuanwenError, match="lists no checksum for zhwiki-latest-标题"):
-        fetch(checksum_url=f"{server.url}/sums")
-    server.files["/sums"] = f"{other}{hashlib.sha1(BODY).hexdigest()}  zhwiki-20260301-标题.gz\n".encode()
-    assert fetch(checksum_url=f"{server.url}/sums") == BODY
-    server.files[NAME] = b"damaged"
+@pytest.mark.parametrize(
+    ("asked", "meant"),
+    [
+        ("/zhwiki/latest/zhwiki-latest-标题.gz", "/zhwiki/20260301/zhwiki-20260301-标题.gz"),
+        ("/latest/mirror/zhwiki-latest-标题.gz", "/latest/mirror/zhwiki-20260301-标题.gz"),
+        ("/latest/zhwiki-latest-标题.gz", "/latest/zhwiki-latest-标题.gz"),
+        ("/latest/标题.gz", "/latest/标题.gz"),
+    ],
+)
+def test_the_file_that_a_list_of_checksums_names_is_fetched(server, fetch, asked, meant):
+    name, sums = meant.rpartition("/")[2], f"{server.url}/sums"
+    server.files |= {asked: b"of a newer run", meant: BODY, "/sums": f"{'0' * 40}  {name}-rss.xml\n".encode()}
+    with pytest.raises(DuanwenError, match=r"lists no checksum for \S*标题"):
+        fetch(asked, checksum_url=sums)
+    server.files["/sums"] += f"{hashlib.sha1(BODY).hexdigest()}  {name}\n".encode()
+    server.files["/sums"] += f"{'0' * 40}  zhwiki-20260201-标题.gz\n".encode()
+    assert fetch(asked, checksum_url=sums) == BODY
+    server.files[meant] = b"damaged"
     with pytest.raises(DuanwenError, match="has the checksum"):
-        fetch(checksum_url=f"{server.url}/sums")
+        fetch(asked, checksum_url=sums)

@@ -9,6 +9,7 @@ import pytest
 
 from duanwen.errors import DuanwenError
 from duanwen.knowledge import tables, wikidata
+from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.entities import Entity
 from duanwen.knowledge.settings import CHINESE
 
@@ -154,9 +155,21 @@ def test_a_cut_archive_is_refused(make, read, tmp_path, name, compress):
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
-def test_the_head_of_a_dump_is_read_with_a_warning(make, read, caplog):
-    assert len(read(make.dump([make.item(1)]).removesuffix("]\n"))) == 1
-    assert "only part of a dump" in caplog.text
+def test_a_dump_cut_at_a_line_end_is_refused_unless_another_part_goes_on(make, tmp_path):
+    lines = make.dump([make.item(1, "李白"), make.item(2, "杜甫")]).splitlines(keepends=True)
+    for name, some in {"head": lines[:2], "tail": lines[2:], "whole": lines}.items():
+        (tmp_path / f"{name}.json").write_text("".join(some), "utf-8")
+        wikidata.read_dump(tmp_path / f"{name}.json", tmp_path / name, languages=CHINESE)
+
+    def names(*parts):
+        outputs = Outputs.under(tmp_path)
+        build_lexicon(outputs, types={}, exclude=[], entities=[tmp_path / part for part in parts])
+        return tables.read_table(outputs.lexicon)["name"].to_pylist()
+
+    for parts in (["head"], ["whole", "head"]):
+        with pytest.raises(DuanwenError, match=r"head\.json is cut short"):
+            names(*parts)
+    assert names("tail", "head") == ["李白", "杜甫"]
 
 
 def test_a_dump_on_one_line_is_refused(make, read, monkeypatch):

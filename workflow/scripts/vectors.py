@@ -5,10 +5,4 @@ from duanwen.text.sentences import read_strings
 inputs, outputs, params = snakemake.input, snakemake.output, snakemake.params
 
 with job(snakemake):
-    filter_vectors(
-        params.vectors,
-        outputs.vectors,
-        lexicon=inputs.table,
-        texts=read_strings(inputs.labelled),
-        encoding=params.vectors.encoding,
-    )
+    filter_vectors(params.vectors, outputs.vectors, lexicon=inputs.table, texts=read_strings(inputs.labelled))

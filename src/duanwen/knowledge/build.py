@@ -16,6 +16,7 @@ from duanwen.knowledge.graph import load_graph, root_table
 from duanwen.knowledge.hints import infer_hints
 from duanwen.knowledge.names import load_names
 from duanwen.knowledge.statistics import count_links
+from duanwen.knowledge.wikidata import check_whole
 
 logger = logging.getLogger(__name__)
 
@@ -81,8 +82,8 @@ def build_lexicon(
     memory_mb: int = 6000,
 ) -> None:
     """Write the tables from the outputs of `read_dump` and `read_articles`, and from name lists."""
-    # The database's limit leaves out Python's own memory, and the tables on their way to the files.
-    with scratch_database(Path(outputs.lexicon).parent, threads=threads, memory_mb=memory_mb * 2 // 3) as db:
+    check_whole(entities)
+    with scratch_database(Path(outputs.lexicon).parent, threads=threads, memory_mb=memory_mb) as db:
         load_graph(db, entities, types=types, exclude=exclude)
         roots = root_table(db)
         add_articles(db, articles)

@@ -18,12 +18,21 @@ from duanwen.text.normalising import normalise
 
 Database = duckdb.DuckDBPyConnection
 
+# The rest is for Python, and for the tables on their way to the files.
+_SHARE = 2 / 3
+_DUCKDB_DEFAULT_SHARE = 0.8
+
 
 @contextmanager
 def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[Database]:
-    """A database with a `normalise` function. What does not fit in `memory_mb` spills into `folder`."""
+    """A database with a `normalise` function.
+
+    What does not fit in `memory_mb`, or in the machine if that has less, spills into `folder`.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    config: dict[str, Any] = {"threads": threads, "memory_limit": f"{memory_mb}MB"}
+    machine = machine_memory_mb()
+    limit = _SHARE * min(memory_mb, machine)
+    config: dict[str, Any] = {"threads": threads, "memory_limit": f"{limit:.0f}MB"}
     with (
         TemporaryDirectory(prefix=".partial.", dir=folder) as spill,
         duckdb.connect(config=config | {"temp_directory": spill}) as db,
@@ -33,10 +42,22 @@ def scratch_database(folder: Path, *, threads: int, memory_mb: int) -> Iterator[
         try:
             yield db
         except duckdb.OutOfMemoryException:
+            remedy = (
+                "Give the rule more, as in `--set-resources lexicon:mem_mb=32000`."
+                if memory_mb <= machine
+                else "That is all the memory that this machine, container or job allows: use a larger one."
+            )
             raise DuanwenError(
-                f"The knowledge tables cannot be joined in {memory_mb} MB of memory and the free space of "
-                f"{folder}. Give the rule more, as in `--set-resources lexicon:mem_mb=32000`."
+                f"The knowledge tables cannot be joined in {min(memory_mb, machine)} MB of memory and the "
+                f"free space of {folder}. {remedy}"
             ) from None
+
+
+def machine_memory_mb() -> int:
+    """DuckDB's own default is a share of this, and heeds the limits of cgroups and SLURM."""
+    with duckdb.connect() as db:
+        [(default,)] = db.sql("SELECT parse_formatted_bytes(current_setting('memory_limit'))").fetchall()
+    return round(default / _DUCKDB_DEFAULT_SHARE / 10**6)
 
 
 def load(db: Database, name: str, schema: pa.Schema, rows: Iterable[Sequence[Any]]) -> None:

@@ -1,11 +1,13 @@
 """The `knowledge` and `downloads` sections of the config."""
 
+import codecs
 import re
+from pathlib import PurePath
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from duanwen.formats.source import Source, Sources
+from duanwen.formats.source import Source
 from duanwen.settings import Settings, listed
 
 CHINESE = ["zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk", "zh-mo", "zh-sg", "zh-my"]
@@ -45,16 +47,32 @@ Checksum = Annotated[
 ]
 
 
+def _dump(source: Source) -> Source:
+    """Wikimedia writes UTF-8, whatever the config says of the user's own files."""
+    if codecs.lookup(source.encoding).name not in ("utf-8", "utf-8-sig"):
+        raise ValueError(f"{source} is read as UTF-8, as all dumps are, not as {source.encoding}")
+    return source.model_copy(update={"encoding": "utf-8"})
+
+
+def _name_list(source: Source) -> Source:
+    is_dump = re.search(r"wiki.*-all-titles", PurePath(source.path).name)
+    return _dump(source) if is_dump and "encoding" not in source.model_fields_set else source
+
+
+Dump = Annotated[Source, AfterValidator(_dump)]
+NameList = Annotated[Source, AfterValidator(_name_list)]
+
+
 class KnowledgeSettings(Settings):
     """Where names and types come from. Every key is optional."""
 
-    wikidata: Sources = Field(default_factory=list)
+    wikidata: Annotated[list[Dump], BeforeValidator(listed)] = Field(default_factory=list)
     """A Wikidata JSON dump (plain, .gz or .bz2), or a list of its parts, which are read as parallel jobs."""
 
-    wikipedia: Source | None = None
+    wikipedia: Dump | None = None
     """A `pages-articles` XML dump. Adds page links to the link counts, and redirects and anchors to names."""
 
-    name_lists: Sources = Field(default_factory=list)
+    name_lists: Annotated[list[NameList], BeforeValidator(listed)] = Field(default_factory=list)
     """Files with a name a line, then optionally a tab and a type. Wikipedia's title dump is one."""
 
     word_vectors: Source | None = None
@@ -83,7 +101,9 @@ class Download(Settings):
     """What the file must hash to, as `md5:...`, `sha1:...` or `sha256:...`."""
 
     checksum_url: Url | None = None
-    """The address of a list in the format of `md5sum`, `sha1sum` or `sha256sum` that names the file."""
+    """The address of a list in the format of `md5sum`, `sha1sum` or `sha256sum` that names the file.
+
+    If it has a date where `url` says `latest`, the file of that date is fetched."""
 
     @model_validator(mode="after")
     def _one_checksum(self) -> Self:

@@ -43,20 +43,39 @@ class _Parsed(NamedTuple):
 
 def read_dump(source: StrPath, output: StrPath, *, languages: Sequence[str], threads: int = 1) -> None:
     """Write a dump's items to `output`, as `tables.ENTITIES`, in the dump's order."""
-    parsed = _parse_all(_whole_lines(source), tuple(languages), threads)
+    ends: list[bytes] = []
+    parsed = _parse_all(_whole_lines(source, ends), tuple(languages), threads)
     items = tables.write_table(output, tables.ENTITIES, tables.row_groups(_checked(parsed, source)))
+    opens, closes = ends[0].startswith(b"["), ends[1].endswith(b"]")
+    if opens != closes:
+        # Another part may have the other bracket, so this is only noted for `check_whole`.
+        with tables.open_table(output) as table:
+            groups = map(table.read_row_group, range(table.num_row_groups))
+            tables.write_table(output, tables.ENTITIES, groups, metadata={"[" if opens else "]": str(source)})
     logger.info("%s: %s items", source, f"{items:,}")
     if not items:
         logger.warning("%s holds no items. The dump of items is the one named `latest-all`.", source)
 
 
-def _whole_lines(source: StrPath) -> Iterator[bytes]:
-    """Blocks that end where a line does."""
-    rest = b""
-    opened, last = None, b""
+def check_whole(parts: Sequence[StrPath]) -> None:
+    """Refuse the tables of dumps that open an array and, all taken together, do not close it."""
+    notes = []
+    for part in parts:
+        with tables.open_table(part) as table:
+            notes.append(table.schema_arrow.metadata)
+    unclosed = [note[b"["].decode() for note in notes if b"[" in note]
+    if len(unclosed) > sum(b"]" in note for note in notes):
+        raise DuanwenError(
+            f"{' or '.join(unclosed)} is cut short: it opens with [ and no ] follows its last line. Copy or "
+            "download it again or, if you cut it yourself, add a line with ]."
+        )
+
+
+def _whole_lines(source: StrPath, ends: list[bytes]) -> Iterator[bytes]:
+    """Blocks that end where a line does. At the end, `ends` has how the file begins and how it ends."""
+    rest = first = last = b""
     for block in read_blocks(source, BLOCK_BYTES):
-        if opened is None and (start := block[:1000].lstrip(b" \t\r\n\xef\xbb\xbf")):
-            opened = start.startswith(b"[")
+        first = first or block[:1000].lstrip(b" \t\r\n\xef\xbb\xbf")
         last = block[-1000:].rstrip() or last
         if end := block.rfind(b"\n") + 1:
             yield b"".join((rest, memoryview(block)[:end]))
@@ -66,9 +85,8 @@ def _whole_lines(source: StrPath) -> Iterator[bytes]:
                 f"{source} has a line of over {MAX_LINE_BYTES >> 20} MB. A Wikidata dump has one entity a "
                 "line: convert the file with `jq -c '.[]'`."
             )
+    ends += first, last
     yield rest + b"\n"
-    if opened and not last.endswith(b"]"):
-        logger.warning("%s opens with [ and does not close with ]: it holds only part of a dump.", source)
 
 
 def _parse(block: bytes, languages: tuple[str, ...]) -> _Parsed:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -20,17 +23,36 @@ _LENGTH_STEPS = [3, 4, 5, 7]
 
 
 class WordVectors:
+    _in_use: ClassVar[WeakValueDictionary[tuple[object, ...], "WordVectors"]] = WeakValueDictionary()
+
     def __init__(self, words: Sequence[str], matrix: np.ndarray) -> None:
+        """A float32 `matrix` is scaled in place: it may be gigabytes."""
         self._rows = {word: row for row, word in enumerate(words)}
-        # Unit variance on the whole, like the other inputs, whatever tool made the vectors.
-        self.matrix = (matrix / (matrix.std() or 1) if matrix.size else matrix).astype(np.float32)
+        self.matrix = np.asarray(matrix, np.float32)
+        if matrix.size:
+            # Unit variance on the whole, like the other inputs, whatever tool made the vectors.
+            squares = _sum_of_squares(self.matrix.ravel(), self.matrix.mean())
+            self.matrix /= np.sqrt(np.float32(float(squares) / matrix.size)) or 1
 
     @classmethod
     def load(cls, path: StrPath | None) -> "WordVectors | None":
-        return cls(*read_vectors(path)) if path else None
+        """All who load the same file share one copy."""
+        if not path:
+            return None
+        status = Path(path).stat()
+        key = Path(path).resolve(), status.st_ino, status.st_size, status.st_ctime_ns
+        return cls._in_use.get(key) or cls._in_use.setdefault(key, cls(*read_vectors(path)))
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         return np.array([self._rows.get(word, -1) for word in words], np.int64)
+
+
+def _sum_of_squares(values: np.ndarray, mean: np.float32) -> np.float32:
+    """Halved as NumPy's pairwise sum is, so it gives the bits of `std` without that one's copy."""
+    if len(values) <= 1 << 20:
+        return np.square(values - mean).sum()
+    half = len(values) // 16 * 8
+    return _sum_of_squares(values[:half], mean) + _sum_of_squares(values[half:], mean)
 
 
 class Analysis:
