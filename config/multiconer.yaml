@@ -10,6 +10,7 @@ knowledge:
   wikidata: data/latest-all.json.gz
   name_lists: [data/zhwiki-latest-all-titles-in-ns0.gz]
 
+# Wikimedia asks who is downloading: put your email address in the environment variable DUANWEN_CONTACT.
 downloads:
   data/zh_train.conll:
     url: https://multiconer.s3.amazonaws.com/multiconer2022/ZH-Chinese/zh_train.conll

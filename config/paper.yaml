@@ -40,6 +40,7 @@ ranker:
     num_leaves: 50
     max_depth: 6
 
+# Wikimedia asks who is downloading: put your email address in the environment variable DUANWEN_CONTACT.
 downloads:
   data/zh_train.conll:
     url: https://multiconer.s3.amazonaws.com/multiconer2022/ZH-Chinese/zh_train.conll

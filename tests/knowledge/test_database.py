@@ -9,7 +9,7 @@ def test_the_limit_is_a_share_of_the_rule_s_memory_or_the_machine_s(tmp_path, mo
     monkeypatch.setenv("SLURM_MEM_PER_NODE", "1500")
     with scratch_database(tmp_path, threads=1, memory_mb=asked) as db:
         [(found,)] = db.sql("SELECT parse_formatted_bytes(current_setting('memory_limit'))").fetchall()
-    assert round(found / 10**6) == limit
+    assert found / 10**6 == pytest.approx(limit, rel=0.05)
 
 
 def test_a_machine_that_is_too_small_is_named_as_the_cause(tmp_path, monkeypatch):

@@ -1,5 +1,14 @@
 """Fit the finished recogniser to a sample of the text that it will meet."""
 
+from duanwen.pipeline.resources import megabytes
+
+
+def adaptation_mb(wildcards):
+    """The samples' states are held in memory, with those of their copies and of the replayed examples."""
+    parts = plan.parts("recognition", adapted=False)
+    tuning = 8 * megabytes([parts.taggers[0] / "encoder"])
+    return recogniser_mb(parts) + tuning + 4000 * megabytes(plan.samples.values())
+
 
 if plan.samples:
 
@@ -38,7 +47,7 @@ if plan.samples:
         threads: 4
         resources:
             gpu=gpu(always),
-            mem_mb=scaled(6000),
+            mem_mb=memory(3000, adaptation_mb, examples=2 * SENTENCES),
             runtime=scaled(30, 0.01),
         params:
             first=plan.parts("recognition", adapted=False),

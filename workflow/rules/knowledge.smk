@@ -1,5 +1,6 @@
 """Dumps and name lists become the lexicon. A dump is read once, whatever is later made of it."""
 
+from duanwen.pipeline.resources import SENTENCES, memory
 
 # Decompressing bzip2 takes far longer than parsing what comes out.
 DUMP_MINUTES_PER_MB = 0.02 if any(part.path.endswith(".bz2") for part in plan.dump_parts.values()) else 0.002
@@ -117,7 +118,7 @@ rule vectors:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=scaled(4000),
+        mem_mb=memory(1500, table=20, labelled=2 * SENTENCES),
         runtime=scaled(10, 0.002),
     params:
         vectors=settings.knowledge.word_vectors,

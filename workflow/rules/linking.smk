@@ -1,5 +1,8 @@
 """Linking. Mentions are found by the recogniser's rules, as the task `mentions`, and disambiguated here."""
 
+# A mention is about 100 bytes in a file, and 3 kB in each copy of its vectors.
+PER_LINKS_MB = 100
+
 
 rule wikidata_linker:
     input:
@@ -116,7 +119,7 @@ if linking := settings.linking:
         threads: 8
         resources:
             gpu=gpu(has_float_linker),
-            mem_mb=scaled(3000),
+            mem_mb=memory(2500, base=1, encoder=2),
             runtime=scaled(30, 0.5),
         params:
             length=linking.disambiguation.description_length,
@@ -142,7 +145,7 @@ if linking := settings.linking:
         threads: 8
         resources:
             gpu=gpu(lambda wildcards: not plan.linking_encoder or has_float_linker(wildcards)),
-            mem_mb=scaled(3000, 6),
+            mem_mb=memory(3000, base=6, vectors=6, encoder=2, files=PER_LINKS_MB),
             runtime=scaled(30, 0.1),
         params:
             train=linking.train,
@@ -165,7 +168,7 @@ if linking := settings.linking:
         threads: 4
         resources:
             gpu=gpu(has_float_linker),
-            mem_mb=scaled(3000, 1),
+            mem_mb=memory(3000, linker=1, parts=2, files=PER_LINKS_MB),
             runtime=scaled(30, 0.05),
         params:
             file=lambda wildcards: plan.sets["mentions"][wildcards.name],
@@ -187,7 +190,7 @@ if linking := settings.linking:
         threads: 4
         resources:
             gpu=gpu(has_float_linker),
-            mem_mb=scaled(3000, 1),
+            mem_mb=memory(3000, linker=1, parts=2, files=PER_LINKS_MB),
             runtime=scaled(30, 0.05),
         params:
             file=lambda wildcards: plan.sets["mentions"][wildcards.name],

@@ -44,7 +44,12 @@ if settings.data:
         threads: 4
         resources:
             gpu=gpu(always),
-            mem_mb=scaled(6000, 2),
+            mem_mb=memory(
+                3000,
+                lambda wildcards: recogniser_mb(plan.parts("recognition")),
+                examples=(2 + settings.distil.ratio) * SENTENCES,
+                table=20,
+            ),
             runtime=scaled(60, 0.1),
         params:
             teacher=plan.parts("recognition"),

@@ -19,7 +19,7 @@ rule candidates:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=scaled(3000, 20),
+        mem_mb=memory(3000, examples=4 * SENTENCES, votes=20, lexicon=1),
         runtime=scaled(15, 0.05),
     params:
         templates=lambda wildcards: plan.templates(wildcards.task),

@@ -1,5 +1,23 @@
 """One encoder pass, a tagger for each fold and variant, and their cross-validated vote."""
 
+from duanwen.compute.gpus import start_run
+from duanwen.pipeline.resources import SENTENCES, memory, recogniser_mb, vectors_mb
+
+start_run()
+
+
+def variant_vectors(wildcards):
+    return Task(wildcards.task).vectors if variant(wildcards).reads_vectors else None
+
+
+def held_out_mb(task, variants=()):
+    return recogniser_mb(plan.voters(task, variants), encodes=False)
+
+
+def has_tuned_encoder(task, variants=()):
+    recipe = plan.recipes[task]
+    return recipe.taggers.training.fine_tune and any(map(recipe.encoder_of, variants or recipe.taggers.variants))
+
 
 rule encoder:
     # This is the download, and compute nodes often have no network.
@@ -16,7 +34,7 @@ rule encoder:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=scaled(4000),
+        mem_mb=memory(4000, files=4),
         runtime=scaled(60),
     params:
         encoder=lambda wildcards: plan.encoders[wildcards.key],
@@ -37,7 +55,7 @@ rule encode:
     threads: 8
     resources:
         gpu=gpu(lambda wildcards: not plan.encoders[wildcards.key].quantize),
-        mem_mb=scaled(3000, 2),
+        mem_mb=memory(2500, examples=SENTENCES, encoder=2),
         runtime=scaled(30, 0.2),
     script:
         "../scripts/encode.py"
@@ -50,7 +68,7 @@ rule tagger_inputs:
                 "tagger_inputs",
                 examples=TASK.examples,
                 lexicon=TASK.lexicon,
-                vectors=lambda wildcards: variant(wildcards).reads_vectors and Task(wildcards.task).vectors,
+                vectors=variant_vectors,
             )
         ),
     output:
@@ -61,7 +79,7 @@ rule tagger_inputs:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=scaled(2000, 4),
+        mem_mb=memory(2000, lambda wildcards: vectors_mb(variant_vectors(wildcards)), examples=SENTENCES, lexicon=1),
         runtime=scaled(15, 0.02),
     params:
         inputs=lambda wildcards: variant(wildcards).inputs,
@@ -90,7 +108,11 @@ rule tagger:
     threads: lambda wildcards: 4 if is_fine_tuned(wildcards) else 1
     resources:
         gpu=gpu(always),
-        mem_mb=by_training(scaled(2000, 1), scaled(8000, 8)),
+        mem_mb=by_training(
+            memory(2000, examples=SENTENCES, states=1, inputs=1),
+            # `parts` is the encoder, which is held with its gradients and the optimiser's state.
+            memory(8000, examples=SENTENCES, parts=8, inputs=1),
+        ),
         runtime=by_training(scaled(15, 0.02), scaled(120, 0.3)),
     params:
         variant=variant,
@@ -113,8 +135,8 @@ rule repair:
         ENVIRONMENT
     threads: 4
     resources:
-        gpu=gpu(is_fine_tuned),
-        mem_mb=scaled(4000),
+        gpu=gpu(lambda wildcards: has_tuned_encoder(wildcards.task, plan.first_variant(wildcards.task))),
+        mem_mb=memory(3000, lambda wildcards: held_out_mb(wildcards.task, plan.first_variant(wildcards.task)), examples=2 * SENTENCES),
         runtime=scaled(20, 0.01),
     params:
         parts=lambda wildcards: plan.voters(wildcards.task, plan.first_variant(wildcards.task)),
@@ -134,8 +156,8 @@ rule vote_held_out:
         ENVIRONMENT
     threads: 4
     resources:
-        gpu=gpu(is_fine_tuned),
-        mem_mb=scaled(4000),
+        gpu=gpu(lambda wildcards: has_tuned_encoder(wildcards.task)),
+        mem_mb=memory(3000, lambda wildcards: held_out_mb(wildcards.task), examples=2 * SENTENCES),
         runtime=scaled(20, 0.005),
     params:
         parts=lambda wildcards: plan.voters(wildcards.task),

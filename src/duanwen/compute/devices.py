@@ -1,13 +1,65 @@
-"""What all PyTorch code shares: the device, mixed precision and export."""
+"""What all PyTorch code shares: the device, threads, mixed precision and export."""
 
+import logging
+import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 import torch
 
+from duanwen.compute import gpus
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+logger = logging.getLogger(__name__)
+
+_chosen: dict[bool, torch.device] = {}
+
+
+def best_device(*, for_encoder: bool) -> torch.device:
+    """A GPU if PyTorch can use one. A job of the workflow waits for room on it, and no one else does."""
+    set_threads(torch.get_num_threads())
+    if True not in _chosen and for_encoder not in _chosen:
+        device = _chosen[for_encoder] = _choose(whole=for_encoder)
+        name = f"{device}, {torch.cuda.get_device_name(device)}" if device.type == "cuda" else "the CPU"
+        logger.info("PyTorch runs on %s", name)
+    return _chosen[True in _chosen]
+
+
+def _choose(*, whole: bool) -> torch.device:
+    if not torch.cuda.is_available():
+        if gpus.is_offered():
+            _explain("its CUDA does not start with this driver" if torch.version.cuda else "it has no CUDA")
+        return torch.device("cpu")
+    if gpus.is_job():
+        cards = map(torch.cuda.get_device_properties, range(torch.cuda.device_count()))
+        found = [gpus.Gpu(str(card.uuid), card.total_memory) for card in cards]
+        torch.cuda.set_device(gpus.take_turn(found, whole=whole))
+    device = torch.device("cuda", torch.cuda.current_device())
+    try:
+        # A build with no kernels for this generation of GPU still calls it available.
+        torch.ones(1, device=device).sum().item()
+    except RuntimeError as error:
+        _explain(str(error).partition("\n")[0])
+        return torch.device("cpu")
+    return device
+
+
+@cache
+def _explain(reason: str) -> None:
+    gpus.warn_once(
+        f"There is a GPU, but PyTorch {torch.__version__} cannot use it ({reason}), and runs on the CPU. "
+        f"Install the build of torch {torch.__version__.partition('+')[0]} for the CUDA version that "
+        "`nvidia-smi` shows: see pytorch.org/get-started. To do without the GPU, set CUDA_VISIBLE_DEVICES "
+        "to nothing or, on a cluster, `cluster: {gpus: false}`."
+    )
+
+
+def set_threads(count: int) -> None:
+    """One thread on macOS if LightGBM was imported first: see `boosting`."""
+    first = next(name for name in list(sys.modules) if name in ("lightgbm", "torch"))
+    count = 1 if sys.platform == "darwin" and first == "lightgbm" else count
+    if count != torch.get_num_threads():
+        torch.set_num_threads(count)
 
 
 def mixed_precision(device: torch.device, *, training: bool = False) -> torch.autocast:

@@ -1,7 +1,8 @@
 """From units to the encoder's word pieces, in overlapping windows."""
 
+import logging
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,13 @@ import msgspec
 import numpy as np
 from tokenizers import Tokenizer
 
+from duanwen.errors import DuanwenError
 from duanwen.text.units import ALPHANUMERIC, Text
+
+logger = logging.getLogger(__name__)
+
+_NOTABLE_UNKNOWN, _MAX_UNKNOWN = 0.25, 0.75
+_SAMPLE = 2000
 
 
 class EncoderInfo(msgspec.Struct, frozen=True):
@@ -45,6 +52,19 @@ class Splitter:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # `[SEP]` in a text is five signs
 
+    def check_vocabulary(self, texts: Sequence[Text]) -> None:
+        """Refuse to train on text that the encoder cannot read."""
+        sample = (_spell(text)[0] for text in texts[:: len(texts) // _SAMPLE + 1])
+        share = _unknown_share(self._tokenizer, sample)
+        message = (
+            f"The encoder {self.info.name} does not know {share:.0%} of the pieces of the training text. "
+            "Set `encoder.name` to a model for the text's language, with its own tokenizer files."
+        )
+        if share > _MAX_UNKNOWN:
+            raise DuanwenError(message)
+        if share > _NOTABLE_UNKNOWN:
+            logger.warning(message)
+
     def windows(self, texts: Sequence[Text]) -> list[Window]:
         info, windows, first_unit = self.info, [], 0
         margin = info.window // 8
@@ -66,6 +86,14 @@ class Splitter:
                 done = until
             first_unit += len(text)
         return windows
+
+
+def _unknown_share(tokenizer: Tokenizer, strings: Iterable[str]) -> float:
+    """A string that gives no piece at all counts as an unknown one."""
+    unknown = {tokenizer.token_to_id(name) for name in ("[UNK]", "<unk>")} | {-1}
+    encodings = (tokenizer.encode(string, add_special_tokens=False) for string in strings if string.strip())
+    ids = [number for encoding in encodings for number in encoding.ids or [-1]]
+    return sum(number in unknown for number in ids) / max(len(ids), 1)
 
 
 def _spell(text: Text) -> tuple[str, list[int]]:

@@ -6,20 +6,18 @@ from pathlib import Path
 import msgspec
 import onnx
 import torch
-import transformers
 from tokenizers import Tokenizer, normalizers
 
 from duanwen.compute.devices import export_onnx
-from duanwen.encoder.network import quiet_transformers
 from duanwen.encoder.pieces import EncoderInfo
+from duanwen.encoder.pretrained import load_pretrained
 from duanwen.encoder.quantize import quantize
 from duanwen.encoder.settings import EncoderSettings
-from duanwen.errors import DuanwenError
 from duanwen.files import StrPath, atomic_folder
 
 
 def prepare_encoder(settings: EncoderSettings, folder: StrPath) -> None:
-    model, pretrained = _fetch(settings)
+    model, pretrained = load_pretrained(settings)
     tokenizer: Tokenizer = pretrained.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -48,31 +46,6 @@ def prepare_encoder(settings: EncoderSettings, folder: StrPath) -> None:
             _export(model, torch.tensor([sample.ids * 2] * 2), scratch / "encoder.onnx")
         else:
             model.save_pretrained(scratch)
-
-
-def _fetch(settings: EncoderSettings) -> tuple[transformers.PreTrainedModel, transformers.TokenizersBackend]:
-    quiet_transformers()
-    try:
-        config = transformers.AutoConfig.from_pretrained(settings.name)
-        depth = config.num_hidden_layers
-        layer = depth if settings.layer == "last" else settings.layer or max(1, round(depth * 2 / 3))
-        config.num_hidden_layers = min(layer, depth)
-        attention = "eager" if settings.quantize else None
-        model = transformers.AutoModel.from_pretrained(
-            settings.name, config=config, attn_implementation=attention, dtype=torch.float32
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(settings.name)
-    except (OSError, ValueError) as error:
-        raise DuanwenError(
-            f"Cannot load the encoder {settings.name!r} ({str(error).splitlines()[0]}). Without a network, "
-            f"run `hf download {settings.name} --local-dir FOLDER` where there is one, copy the folder "
-            "here and set `encoder: {name: FOLDER}`."
-        ) from None
-    if not isinstance(tokenizer, transformers.TokenizersBackend):
-        raise DuanwenError(f"{settings.name} has no fast tokenizer, which is needed for its offsets.")
-    if layer > depth:
-        raise DuanwenError(f"encoder.layer is {settings.layer}, but {settings.name} has only {depth} layers.")
-    return model, tokenizer
 
 
 class _LastStates(torch.nn.Module):

@@ -45,6 +45,7 @@ class Encoder:
     def store(self, strings: Sequence[str], path: StrPath, checkpoint: Path | None = None) -> None:
         """Write the states as a `.npy` file, for `map_array`."""
         texts = list(map(Text, strings))
+        self._splitter.check_vocabulary(texts)
         write_unit_rows(texts, lambda part: self.encode(texts[part]), path, checkpoint)
 
 
@@ -64,7 +65,7 @@ def _float_runner(folder: Path) -> Callable[[Sequence[Window]], np.ndarray]:
     from duanwen.compute.devices import best_device, mixed_precision
     from duanwen.encoder.network import EncoderNetwork
 
-    device = best_device()
+    device = best_device(for_encoder=True)
     network = EncoderNetwork(folder).to(device).eval()
 
     def run(batch: Sequence[Window]) -> np.ndarray:

@@ -1,12 +1,15 @@
 """A trained linker: its folder, and linking with it."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 
+from duanwen.compute.boosting import read_booster
 from duanwen.encoder.states import Encoder
 from duanwen.files import StrPath
 from duanwen.linking.base import KnowledgeBase
@@ -24,6 +27,9 @@ from duanwen.linking.ranker import Groups, Linear, tree_scores, with_rivals
 from duanwen.linking.training_links import TrainingLinks
 from duanwen.linking.vectors import mention_vectors
 from duanwen.text.units import Text
+
+if TYPE_CHECKING:
+    import lightgbm
 
 FINAL = "final"
 
@@ -59,17 +65,17 @@ def common_features(
 class Linker:
     def __init__(self, folder: StrPath, encoders: Callable[[str], Encoder]) -> None:
         """`encoders` opens a shared encoder by its key, and is called at most once."""
-        folder = Path(folder)
+        folder = self._folder = Path(folder)
         self.info = msgspec.json.decode((folder / "linker.json").read_bytes(), type=LinkerInfo)
         self.base, self.training_links = KnowledgeBase(folder / "base"), TrainingLinks.load(folder)
         self._model = Similarities.load(folder) if self.info.encoder else PaperModel(folder)
         self._open_encoder = encoders
         self._encoder: Encoder | None = None
-        self._trees = None
-        if self.info.boosted:
-            import lightgbm
 
-            self._trees = lightgbm.Booster(model_str=(folder / "trees.txt").read_text(encoding="utf-8"))
+    @cached_property
+    def _trees(self) -> "lightgbm.Booster | None":
+        """Opened after the encoder, since on macOS the later of LightGBM and PyTorch gets one thread."""
+        return read_booster(self._folder / "trees.txt") if self.info.boosted else None
 
     def link(
         self, texts: Sequence[Text], mentions: Ranges, states: dict[str, np.ndarray] | None = None

@@ -72,7 +72,7 @@ def train_similarity(
     vocabulary = {key: n for n, key in enumerate(sorted(key for key in counts if counts[key] > 1), 1)}
     left, right = ([passage.ids(vocabulary) for passage in side] for side in sides)
     torch.manual_seed(seed)
-    width, device = settings.paper.hidden + settings.paper.hidden % 2, best_device()
+    width, device = settings.paper.hidden + settings.paper.hidden % 2, best_device(for_encoder=False)
     encoder, comparer = PassageEncoder(len(vocabulary), width).to(device), Comparer(width).to(device)
 
     def batches(shuffler: random.Random) -> list[np.ndarray]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 import numpy as np
 
+from duanwen.compute.boosting import Rows, boost, raw_scores
 from duanwen.linking.features import Columns
 
 if TYPE_CHECKING:
@@ -120,20 +121,18 @@ def fit_trees(
     columns: Columns, mention: np.ndarray, correct: np.ndarray, *, linear: Linear, held: np.ndarray, seed: int
 ) -> "lightgbm.Booster | None":
     """LightGBM on what `linear` leaves unexplained, for as many rounds as help on the `held` rows."""
-    import lightgbm
-
     if min(held.sum(), (~held).sum()) < _MIN_BOOSTED:
         return None
     names = list(linear.weights)
     matrix, initial = _matrix(columns, names), linear.score(columns)
 
-    def dataset(rows: np.ndarray) -> lightgbm.Dataset:
-        return lightgbm.Dataset(matrix[rows], correct[rows], init_score=initial[rows], feature_name=names)
+    def dataset(rows: np.ndarray) -> Rows:
+        return Rows(matrix[rows], correct[rows], init_score=initial[rows], feature_name=names)
 
     def parameters(rows: np.ndarray) -> dict[str, object]:
         groups, labels = Groups.of(mention[rows]), correct[rows]
 
-        def objective(scores: np.ndarray, _: lightgbm.Dataset) -> tuple[np.ndarray, np.ndarray]:
+        def objective(scores: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
             probability = groups.loss(scores, labels)[1]
             return probability - labels, probability * (1 - probability)
 
@@ -145,25 +144,21 @@ def fit_trees(
             "lambda_l2": 10,
             "feature_fraction": 0.5,
             "monotone_constraints": [int(name.startswith(_NEVER_AGAINST)) for name in names],
-            "seed": seed,
-            "deterministic": True,
-            "force_col_wise": True,
-            "verbose": -1,
         }
 
     judged, everything = Groups.of(mention[held]), np.ones(len(held), bool)
-    trial = lightgbm.train(
+    trial = boost(
         parameters(~held),
         dataset(~held),
         1000,
-        valid_sets=[dataset(held)],
-        feval=lambda scores, _: ("loss", judged.loss(scores, correct[held])[0], False),
-        callbacks=[lightgbm.early_stopping(30, verbose=False)],
+        seed=seed,
+        held=dataset(held),
+        metric=lambda scores, _: ("loss", judged.loss(scores, correct[held])[0], False),
     )
     if trial.best_score["valid_0"]["loss"] >= judged.loss(initial[held], correct[held])[0]:
         return None
-    return lightgbm.train(parameters(everything), dataset(everything), trial.best_iteration)
+    return boost(parameters(everything), dataset(everything), trial.best_iteration, seed=seed)
 
 
 def tree_scores(trees: "lightgbm.Booster", columns: Columns) -> np.ndarray:
-    return np.asarray(trees.predict(_matrix(columns, trees.feature_name()), raw_score=True, num_threads=1))
+    return raw_scores(trees, _matrix(columns, trees.feature_name()))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 
-from duanwen.compute.runtime import thread_count
+from duanwen.compute.boosting import raw_scores, read_booster
 from duanwen.recognition.ranker.settings import Method
 from duanwen.recognition.ranker.systems import FINAL, SYSTEMS, matrix, starting_scores
 
@@ -42,7 +42,7 @@ class Ranker:
         self.info = RankerInfo.read(folder)
         self.needs_features = self.info.systems[FINAL].booster is not None
         self._boosters = {
-            name: _read_booster(folder / system.booster)
+            name: read_booster(folder / system.booster)
             for name, system in self.info.systems.items()
             if system.booster
         }
@@ -73,8 +73,7 @@ def boosted(
     rows = matrix(columns, features)
     if not len(rows):
         return np.zeros(0)
-    threads = thread_count() if len(rows) > 1000 else 1
-    scores = np.asarray(booster.predict(rows, raw_score=True, num_threads=threads))
+    scores = raw_scores(booster, rows)
     if method == "paper":
         # A confidence for each type, of which the candidate's own is read off.
         scores = scores[np.arange(len(rows)), columns["type"] + 1]
@@ -86,9 +85,3 @@ def boosted(
 def shifted(probability: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
     raised = probability * np.exp(log_odds)
     return raised / (raised + (1 - probability).clip(min=0))
-
-
-def _read_booster(path: Path) -> "lightgbm.Booster":
-    import lightgbm
-
-    return lightgbm.Booster(model_str=path.read_text(encoding="utf-8"))

@@ -4,13 +4,13 @@ import json
 import logging
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import lightgbm
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from duanwen.compute.runtime import thread_count
+from duanwen.compute.boosting import Rows, boost
 from duanwen.files import StrPath, atomic, atomic_folder
 from duanwen.recognition.ranker.choose import best_threshold
 from duanwen.recognition.ranker.ranker import RankerInfo, SystemInfo, boosted
@@ -19,10 +19,12 @@ from duanwen.recognition.ranker.systems import FINAL, SYSTEMS, matrix, starting_
 from duanwen.recognition.ranker.table import columns_of
 from duanwen.text.keys import Spans, untyped
 
+if TYPE_CHECKING:
+    import lightgbm
+
 logger = logging.getLogger(__name__)
 Columns = Mapping[str, np.ndarray]
 
-_PATIENCE = 30
 _MIN_ROWS = 20
 # Trees soon learn how fragments were made, which real queries are not. There the target is mostly the
 # taggers' own probability. Sentences with swapped names are how unseen names look, and count for more.
@@ -79,7 +81,7 @@ def _threshold(columns: Columns, confidence: np.ndarray) -> float:
 
 def _boost(
     fitted: Columns, held: Columns, features: list[str], settings: RankerSettings, types: int, seed: int
-) -> lightgbm.Booster:
+) -> "lightgbm.Booster":
     paper = settings.method == "paper"
     objective = (
         {"objective": "multiclassova", "num_class": types + 1} if paper else {"objective": "cross_entropy"}
@@ -88,15 +90,12 @@ def _boost(
         **objective,
         **settings.boosting.model_dump(exclude={"rounds"}),
         **({} if paper else {"feature_fraction_bynode": 0.6, "lambda_l2": 10, "max_bin": 63}),
-        **{"seed": seed, "deterministic": True, "force_col_wise": True},
-        **{"num_threads": thread_count(), "verbosity": -1},
     }
     train, valid = (_dataset(columns, features, paper) for columns in (fitted, held))
-    stopping = lightgbm.early_stopping(_PATIENCE, verbose=False)
-    return lightgbm.train(parameters, train, settings.boosting.rounds, [valid], callbacks=[stopping])
+    return boost(parameters, train, settings.boosting.rounds, seed=seed, held=valid)
 
 
-def _dataset(columns: Columns, features: list[str], paper: bool) -> lightgbm.Dataset:
+def _dataset(columns: Columns, features: list[str], paper: bool) -> Rows:
     if not paper:
         scores = starting_scores(columns, features)
         target = columns["label"].astype(float)
@@ -104,9 +103,9 @@ def _dataset(columns: Columns, features: list[str], paper: bool) -> lightgbm.Dat
             expected = columns["taggers.probability"].clip(0, 1)
             target += (columns["made"] == "fragment") * (1 - _FRAGMENT_TRUST) * (expected - target)
         weight = np.where(columns["made"] == "sentence", _SWAPPED_WEIGHT, 1)
-        return lightgbm.Dataset(matrix(columns, features), target, weight=weight, init_score=scores)
+        return Rows(matrix(columns, features), target, weight=weight, init_score=scores)
     # The paper's features are the same for each type of a span: one row, whose class is its type or none.
     _, first, span = np.unique(untyped(_spans(columns).keys()), return_index=True, return_inverse=True)
     classes = np.zeros(len(first))
     classes[span[columns["label"]]] = columns["type"][columns["label"]] + 1
-    return lightgbm.Dataset(matrix(columns, features)[first], classes)
+    return Rows(matrix(columns, features)[first], classes)

@@ -14,10 +14,10 @@ from safetensors.torch import load_model, save_model
 
 from duanwen.compute.arrays import map_array
 from duanwen.compute.batches import equal_length_batches
-from duanwen.compute.devices import best_device, export_onnx
+from duanwen.compute.devices import best_device, export_onnx, set_threads
 from duanwen.compute.runtime import thread_count
 from duanwen.compute.training import fit
-from duanwen.encoder.pieces import EncoderInfo
+from duanwen.encoder.pieces import EncoderInfo, Splitter
 from duanwen.files import StrPath, atomic_folder
 from duanwen.recognition.labels import unit_spans
 from duanwen.recognition.tagger.inputs import Characters
@@ -78,9 +78,9 @@ def train_tagger(
     """
     seed = random.Random(f"{seed} {name} {fold}").getrandbits(32)
     torch.manual_seed(seed)
-    device = best_device()
+    device = best_device(for_encoder=bool(encoder and training.fine_tune))
     # A head's operations are too small to gain from more threads.
-    torch.set_num_threads(thread_count() if training.fine_tune else 1)
+    set_threads(thread_count() if training.fine_tune else 1)
     data = [_Prepared(part, variant, types, fold) for part in parts]
     vocabulary = TaggerInfo.read(start).characters if start else _vocabulary(data, variant)
     characters = [Characters(vocabulary).ids(part.texts) for part in data]
@@ -88,6 +88,7 @@ def train_tagger(
     if encoder and training.fine_tune:
         from duanwen.encoder.network import EncoderNetwork
 
+        Splitter(encoder).check_vocabulary(data[0].texts)
         tuned = EncoderNetwork(start / "encoder" if start else encoder).to(device)
         width += EncoderInfo.read(encoder).dimension
     network = TaggerNetwork(
