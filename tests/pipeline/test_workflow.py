@@ -56,7 +56,7 @@ def more_files(finished_run, tmp_path_factory):
     run.snakemake(
         "results/blank_preds.conll",
         "results/empty_preds.conll",
-        "results/lines_preds.conll",
+        *(f"results/{Path(name).stem}_preds.conll" for name in files),
         "results/spans_scores.json",
         "results/spelt_scores.json",
     )
