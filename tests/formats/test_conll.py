@@ -80,6 +80,7 @@ def test_schemes_give_the_same_spans(tags):
         (b"a O\n" + "北 O\n".encode("gbk"), "line 2: not utf-8"),
         ("王 B-PER\n菲 I-Per\n", "line 2: the type 'Per' is spelt 'PER' in .*line 1"),
         ("王 B-PER\n\n李 S-ＰＥＲ\n", "line 3: the type 'ＰＥＲ'"),
+        ("王,B-PER\n的,O\n", "line 1.*no tab or space"),
         ("王 b-PER\n", "line 1.*not a tag"),
         ("1 王 B-PER\n2 菲 I-PER\n\n李 _ O\n", "line 4.*no number first"),
         ("-DOCSTART- -X- O\n我想去上海玩 -X- _ B-LOC\n\n你好 -X- _ O\n", "line 2.*Export JSON"),

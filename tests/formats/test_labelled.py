@@ -3,6 +3,7 @@
 import json
 import random
 
+import pandas as pd
 import pytest
 
 from duanwen import DuanwenError
@@ -65,6 +66,7 @@ LAYOUTS = {
     "Label Studio 0": {"id": 1, "data": {"text": TEXT, "url": "x"}, "completions": [annotation(*REGIONS)]},
     "JSON-MIN": {"id": 1, "text": TEXT, "实体": REGIONS, "mood": "glad", "annotator": 1, "annotation_id": 1},
     "CLUENER": {"text": TEXT, "label": {"PER": {"王菲": [[0, 1]]}, "LOC": {"上海": [[3, 4]]}}},
+    "offsets as text": {"query": TEXT, "label": [["3", "5", "LOC"], [0.0, 2.0, "PER"]], "data": None},
     "spaCy pair": [TEXT, {"entities": TRIPLES}],
     "spaCy to_json": {"text": TEXT, "ents": OBJECTS, "spans": {}},
     "spaCy groups": {"text": TEXT, "spans": {"sc": OBJECTS}},
@@ -162,7 +164,7 @@ def test_overlaps_are_counted_once_and_the_longest_is_learnt(saved, caplog):
         ({"text": TEXT, "label": [[0, 2, "per"]]}, "'per' is spelt 'PER'"),
         ({"text": TEXT, "label": [[0, 2]]}, "no start, end and type"),
         ({"text": TEXT, "annotations": [{"label": 7, "start_offset": 0, "end_offset": 2}]}, "the number 7"),
-        ({"query": TEXT, "label": TRIPLES}, "keys with text are: query.*columns"),
+        ({"query": TEXT, "by": "me", "label": TRIPLES}, "keys with text are: query, by.*columns"),
     ],
 )
 def test_bad_labels_are_refused_with_their_place(saved, record, message):
@@ -171,11 +173,23 @@ def test_bad_labels_are_refused_with_their_place(saved, record, message):
 
 
 def test_the_texts_key_can_be_named(saved):
-    assert mentions(saved({"query": TEXT, "label": TRIPLES}, columns={"text": "query"})) == [["王菲", "上海"]]
+    assert mentions(saved({"query": TEXT, "by": "me", "label": TRIPLES}, columns={"text": "query"})) == [
+        ["王菲", "上海"]
+    ]
 
 
 def test_classes_of_whole_texts_are_no_spans(saved):
     assert not is_labelled(saved({"text": TEXT, "label": "chat"}, {"text": TEXT, "labels": ["chat"]}))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet", "json"])
+def test_a_table_is_a_set_of_unlabelled_texts(tmp_path, suffix):
+    frame, path = pd.DataFrame({"n": [1, 2, 3], "q": ["京", None, "沪"]}), tmp_path / f"log.{suffix}"
+    options = {"orient": "records"} if suffix == "json" else {"index": False}
+    getattr(frame, f"to_{suffix.replace('xlsx', 'excel')}")(path, **options)
+    source = Source(path=str(path), columns={"text": "q"})
+    assert [text.text for text in read_annotated(source)] == ["京", "", "沪"]
+    assert not is_labelled(source)
 
 
 def test_mangled_records_are_read_or_refused(tmp_path):

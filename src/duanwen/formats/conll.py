@@ -25,6 +25,7 @@ _COLUMN = re.compile(r"[^ \t]+")
 _INDEX = re.compile(r"\d+([-.]\d+)?")
 _FEATURE = re.compile(rf"(?i:(?<![^|])(?:ner?|name)=)({TAG.pattern})$")
 _ONE_CHARACTER = re.compile(r"(\d+\s)?\S\d?(\s\S+)?")
+_OTHERWISE_PARTED = re.compile(rf"\S{{1,50}}[,;|/]({TAG.pattern})")
 _NO_TAG = "_"
 _CONLLU_WIDTH = 10
 _LONGEST_USUAL_WORD, _SENTENCES_TO_JUDGE = 3, 100
@@ -92,7 +93,7 @@ def holds_conll(file: TextFile) -> bool:
     """Whether a file's first lines are tokens, and not texts."""
     lines = [line.strip() for line in file.head]
     rows = [line for line in lines if line and not _METADATA.match(line)]
-    tagged = sum(_is_tag(row.split()[-1]) and len(row.split()) > 1 for row in rows)
+    tagged = sum(map(_ends_in_tag, rows))
     spelt = sum(bool(_ONE_CHARACTER.fullmatch(row)) for row in rows)
     if _METADATA.match(next(filter(None, lines), "")) or max(tagged, spelt) * 2 > len(rows):
         return True
@@ -178,6 +179,8 @@ class _Parser:
         self._token = ids if varied and not all(map(_is_tag, after)) else 0
         self._settled = bool(self._token) or not (table and all(map(_INDEX.fullmatch, table[0])))
         if not self._width:
+            if all(_OTHERWISE_PARTED.fullmatch(row.line) for row in rows):
+                raise self._refusal(rows[0], "has no tab or space before its tag. Part the columns with one.")
             self._width, last = width, width - 1
             inner = [n for n in range(self._token + 1, width) if self._token and TAG.fullmatch(table[n][0])]
             self._tag = inner[-1] if inner else last
@@ -271,6 +274,11 @@ def _refuse_whole_sentences(blocks: Iterable[Block], name: str) -> Iterator[Bloc
 
 def _is_tag(column: str) -> bool:
     return column == _NO_TAG or bool(TAG.fullmatch(column))
+
+
+def _ends_in_tag(line: str) -> bool:
+    *before, last = line.split()
+    return _is_tag(last) if before else bool(_OTHERWISE_PARTED.fullmatch(last))
 
 
 def _too_long(where: str) -> DuanwenError:

@@ -20,7 +20,7 @@ def flattened(records: Iterable[Record]) -> Iterator[tuple[Record, str | None]]:
             data = {key: value for key, value in task.items() if key not in _ADDED and isinstance(value, str)}
             chosen = _choose(rows)
             regions = [region for value in chosen.values() if isinstance(value, list) for region in value]
-        elif isinstance(task, dict) and isinstance(task.get("data"), dict):
+        elif isinstance(task, dict) and isinstance(task.get("data"), dict) and "text" not in task:
             given = task.get("annotations") or task.get("completions") or []
             rows = [row for row in _objects(given) if not (row.get("was_cancelled") or row.get("skipped"))]
             data = {key: value for key, value in task["data"].items() if isinstance(value, str)}

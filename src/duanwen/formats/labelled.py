@@ -1,7 +1,6 @@
 """Any file of texts, labelled or not: CoNLL, spans in JSON, a table, or a text a line."""
 
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -9,18 +8,17 @@ from duanwen.errors import DuanwenError
 from duanwen.formats.annotated import Annotated, without_overlaps
 from duanwen.formats.conll import holds_conll, read_conll
 from duanwen.formats.lines import TextFile
-from duanwen.formats.source import Source
+from duanwen.formats.source import Source, table_format
 from duanwen.formats.span_files import has_labels, holds_spans, read_spans
 from duanwen.formats.texts import read_texts
+from duanwen.settings import listed
 
 logger = logging.getLogger(__name__)
-
-_NOT_TEXT = re.compile(r"(?i)\.(xls[xmb]?|ods|parquet|pq)$")
 
 
 def format_of(source: Source) -> Literal["conll", "spans", "texts"]:
     """By content, since CoNLL is as often named `.txt` or `.tsv`."""
-    if _NOT_TEXT.search(source.path):
+    if table_format(source.allow(["text"])) in ("xlsx", "parquet"):
         return "texts"
     file = TextFile(source, source.encoding)
     if holds_spans(file):
@@ -79,7 +77,4 @@ def report_remarks(texts: Sequence[Annotated], name: str) -> None:
 
 
 def _text_key(source: Source) -> str | None:
-    key = (source.columns or {}).get("text")
-    if isinstance(key, list | int):
-        raise DuanwenError(f"{source}: columns.text must name one key, not {key}.")
-    return key
+    return str(listed(source.columns["text"])[0]) if source.columns else None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from duanwen.errors import DuanwenError
 from duanwen.formats.annotated import Annotated, TypeSpellings, trimmed
+from duanwen.formats.cells import name_in, text_of
 from duanwen.formats.label_studio import flattened
 from duanwen.formats.lines import TextFile
 from duanwen.formats.offsets import CODE_POINTS, UTF_16, Label, best_counting, is_in_doubt, locate
@@ -95,12 +96,15 @@ def _fields(record: Record) -> dict[str, Any]:
 
 
 def _text(fields: dict[str, Any], key: str | None, where: str) -> str:
-    key = key or ("data" if "text" not in fields and isinstance(fields.get("data"), str) else "text")
-    if key in fields and isinstance(text := fields[key], str | None):
-        return check_length(text or "", where)
-    strings = ", ".join(name for name, value in fields.items() if isinstance(value, str)) or "none"
+    """Some versions of doccano call it `data`, and a tagged table keeps the name of its column."""
+    strings = [name for name, value in fields.items() if isinstance(value, str)]
+    if not key and "text" not in fields and _label_key(fields):
+        key = "data" if "data" in strings else strings[0] if len(strings) == 1 else None
+    key = key or "text"
+    if key in fields and not isinstance(fields[key], list | dict):
+        return check_length(text_of(fields[key]), where)
     raise DuanwenError(
-        f"{where}: no text under {key!r}. The keys with text are: {strings}. "
+        f"{where}: no text under {key!r}. The keys with text are: {', '.join(strings) or 'none'}. "
         "In the config, name the right one with `columns: {text: KEY}`."
     )
 
@@ -148,6 +152,8 @@ def _item(item: Any, where: str) -> Iterator[Label]:
     if isinstance(item, dict):
         start, end = first("start", "start_offset", "start_char"), first("end", "end_offset", "end_char")
         values = [start, end, first("label", "labels", "type"), first("text", "mention")]
+    if isinstance(values, list):
+        values = [*map(_whole, values[:2]), *values[2:]]
     match values:
         case [int(start), int(end), int(kind), *_]:
             raise DuanwenError(
@@ -162,6 +168,11 @@ def _item(item: Any, where: str) -> Iterator[Label]:
                 yield Label(start, end, name.strip(), mention)
         case _:
             raise _not_a_label(item, where)
+
+
+def _whole(offset: Any) -> Any:
+    """An offset may be saved as "3" or 3.0."""
+    return int(digits) if (digits := name_in(offset)).isdecimal() and len(digits) < 10 else offset
 
 
 def _not_a_label(value: Any, where: str) -> DuanwenError:
