@@ -69,8 +69,8 @@ def test_slurm(new_run, finished_run):
 def most_jobs_at_once(run, *options, megabytes, cores):
     """Read three files on a machine that seems to be of some size. Each job asks for just over 1,000 MB."""
     machine = (
-        "import duanwen.compute.memory as m, duanwen.compute.runtime as r, snakemake.cli;"
-        f"m.available_megabytes = lambda: {megabytes}; r.available_cores = lambda: {cores};"
+        "import duanwen.knowledge.database as m, duanwen.compute.runtime as r, snakemake.cli;"
+        f"m.machine_memory_mb = lambda: {megabytes}; r.available_cores = lambda: {cores};"
         "snakemake.cli.main()"
     )
     targets = [

@@ -5,7 +5,6 @@ import logging
 import pytest
 
 from duanwen.compute import progress
-from duanwen.compute.progress import Progress
 from duanwen.errors import DuanwenError
 from duanwen.pipeline import events
 from duanwen.pipeline.display import showing
@@ -69,7 +68,7 @@ def test_ten_taggers_two_at_a_time(scene, tasks, left):
     assert scene.left() is None
     scene.now += 30
     for number in (1, 2):
-        events.send(events.Advanced(Progress("epoch 2/6", 1 / 6, 150)), f"tagger {number}")
+        events.send(events.Advanced("epoch 2/6", 1 / 6, 150), f"tagger {number}")
     assert scene.left() == left
 
 
@@ -78,7 +77,7 @@ def test_no_time_is_given_for_a_queue_a_stalled_loop_or_a_job_of_several_loops(s
     scene.start("tagger", 1)
     scene.start("distil", 3)
     for name in ("tagger 1", "distil 3"):
-        events.send(events.Advanced(Progress("epoch 1/2", 0.5, 100)), name)
+        events.send(events.Advanced("epoch 1/2", 0.5, 100), name)
     assert scene.left() == 200
     assert scene.status.stages[1].seconds_left(scene.now) is None
     assert scene.status.stages[0].seconds_left(scene.now + 200) is None
@@ -95,7 +94,7 @@ def test_plain_lines_have_the_epoch_the_time_left_and_each_warning_once(scene, c
         show()
         scene.now += 60
         events.send(events.Ended(1, succeeded=True))
-        events.send(events.Advanced(Progress("epoch 2/6", 0.25, 180)), "tagger 2")
+        events.send(events.Advanced("epoch 2/6", 0.25, 180), "tagger 2")
         scene.status.update()
         show()
     assert capsys.readouterr().err.splitlines() == [
@@ -127,3 +126,15 @@ def test_a_line_that_is_half_written_waits(tmp_path):
     file.write_bytes(line)
     assert inbox.read("job") == [events.Warned("北京")]
     assert inbox.read("job") == []
+
+
+def test_of_a_group_that_fails_as_one_only_the_cause_is_named(scene, tmp_path):
+    scene.plan(examples=1, tagger_inputs=1)
+    scene.start("examples", 1)
+    scene.start("tagger_inputs", 2, queued=True)
+    events.send(events.Failed("Too few sentences."), "examples 1")
+    for number in (1, 2):
+        events.send(events.Ended(number, succeeded=False))
+    scene.status.update(last=True)
+    with pytest.raises(DuanwenError, match=r"^Too few sentences\.$"):
+        raise_failure(scene.status, tmp_path, "")

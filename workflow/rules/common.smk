@@ -5,9 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from duanwen.compute.memory import available_megabytes
 from duanwen.compute.runtime import available_cores
 from duanwen.errors import DuanwenError
+from duanwen.knowledge.database import machine_memory_mb
 from duanwen.pipeline import events, layout, ledger
 from duanwen.pipeline.config import parse_config
 from duanwen.pipeline.layout import MENTIONS, RECOGNITION, TASK, Task, filled
@@ -33,7 +33,7 @@ os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 # there is gets all of it, and so runs alone.
 if workflow.is_main_process and workflow.resource_settings.nodes is None:
     if "mem_mb" not in workflow.global_resources:
-        workflow.register_resource("mem_mb", available_megabytes())
+        workflow.register_resource("mem_mb", machine_memory_mb())
     # No profile can lower --cores, and one that set default resources would displace a cluster's account.
     if (workflow.resource_settings.cores or 0) > available_cores():
         workflow.register_resource("_cores", available_cores())

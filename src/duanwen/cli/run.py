@@ -62,14 +62,10 @@ def _run(options: list[str], *, raw: bool) -> None:
         write_project(folder)
     if not (given.cores or given.jobs or given.profile):
         options = ["--cores=all", *options]
-    if given.logger:
-        options = [
-            word for option in options for word in ([option, "duanwen"] if option == "--logger" else [option])
-        ]
     quiet = given.quiet is not None
     files = given.configfile or [folder / CONFIG]
     show: Show = "snakemake" if raw else "warnings" if quiet else "progress"
-    status = drive(_merged(files), folder, options, files=files, show=show)
+    status = drive(_merged(files), folder, options, files=files, show=show, loggers=given.logger)
     if status.started and not quiet and not given.touch:
         _conclude(status, folder, given)
 

@@ -35,14 +35,16 @@ def drive(
     *,
     files: Sequence[Path],
     show: Show,
+    loggers: Sequence[str] = (),
 ) -> Status:
     """Run Snakemake in `folder`, where the config's paths start. A failure raises `DuanwenError`.
 
-    `files` are those that the config was read from, for the line of a mistake in it.
+    `files` are those that the config was read from, for the line of a mistake in it. `loggers` are any
+    other logger plugins.
     """
     folder = folder.resolve()
     (folder / layout.LOGS).mkdir(parents=True, exist_ok=True)
-    command = _command(_stored(config, folder), folder, options)
+    command = _command(_stored(config, folder), folder, options, loggers)
     with TemporaryDirectory(prefix=".run-", dir=folder / layout.LOGS, ignore_cleanup_errors=True) as scratch:
         status, output = Status(events.Inbox(Path(scratch))), Path(scratch, LOG.name)
         environment = os.environ | {
@@ -83,19 +85,19 @@ def _stored(config: Mapping[str, Any], folder: Path) -> Path:
     return path
 
 
-def _command(config: Path, folder: Path, options: Sequence[str]) -> list[str | Path]:
+def _command(config: Path, folder: Path, options: Sequence[str], loggers: Sequence[str]) -> list[str]:
+    program = [sys.executable, "-P", "-m", "duanwen.pipeline.child", f"--snakefile={ROOT / 'Snakefile'}"]
+    ours = [
+        *_LEDGER_OPTIONS,
+        "--logger",
+        "duanwen",
+        *loggers,
+        f"--configfile={config}",
+        f"--directory={folder}",
+    ]
     # Of an option that is given twice, Snakemake takes the last. Only targets come after `--`.
     end = options.index("--") if "--" in options else len(options)
-    ours: list[str | Path] = [
-        "--snakefile",
-        ROOT / "Snakefile",
-        "--directory",
-        folder,
-        "--configfile",
-        config,
-    ]
-    program = [sys.executable, "-P", "-m", "duanwen.pipeline.child", "--logger=duanwen"]
-    return [*program, *options[:end], *_LEDGER_OPTIONS, *ours, *options[end:]]
+    return [*program, *options[:end], *ours, *options[end:]]
 
 
 def _follow(snakemake: subprocess.Popen[bytes], look: Callable[[bool], None]) -> None:
@@ -113,13 +115,13 @@ def _follow(snakemake: subprocess.Popen[bytes], look: Callable[[bool], None]) ->
 
 def raise_failure(status: Status, folder: Path, said: str) -> NoReturn:
     """With the message of each job that failed, or else Snakemake's first error, or all that it `said`."""
-    messages = [
-        step.failure
-        or f"The step {step.job.name!r} ended with no message, as when it is killed for lack of memory or "
-        f"time. Run again, with fewer --cores if memory is short. See {folder / step.job.files[0]} and "
+    failed = [step for stage in status.stages for step in stage.failed]
+    # On a cluster, the jobs of a group all fail with the one that has the cause.
+    messages = [step.failure for step in failed if step.failure] or [
+        f"The step {step.job.name!r} ended with no message, as when it is killed for lack of memory or time. "
+        f"Run again, with fewer --cores if memory is short. See {folder / step.job.files[0]} and "
         f"{folder / LOG}"
-        for stage in status.stages
-        for step in stage.failed
+        for step in failed
     ]
     unexplained = said.strip() or f"Snakemake was stopped. Run again to go on. See {folder / LOG}"
     raise DuanwenError("\n".join(dict.fromkeys(messages or status.errors[:1])) or unexplained)

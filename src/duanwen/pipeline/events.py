@@ -13,8 +13,6 @@ from pathlib import Path
 
 import msgspec
 
-from duanwen.compute.progress import Progress
-
 FOLDER_VARIABLE = "DUANWEN_EVENTS"
 MAIN = "snakemake"
 
@@ -57,7 +55,11 @@ class Began(_Event):
 
 
 class Advanced(_Event):
-    progress: Progress
+    """A `Progress`. Importing that would make its code part of what every result was made from."""
+
+    label: str
+    share: float
+    seconds_left: float | None
 
 
 class Noted(_Event):
@@ -77,7 +79,8 @@ _DECODER = msgspec.json.Decoder(Event)
 
 
 def job_name(rule: str, wildcards: Mapping[str, str]) -> str:
-    return " ".join([rule, *sorted(wildcards.values(), reverse=True)])
+    telling = (value for key, value in sorted(wildcards.items()) if (key, value) != ("task", "recognition"))
+    return " ".join([rule, *telling])
 
 
 def send(event: Event, sender: str = MAIN) -> None:
@@ -96,7 +99,7 @@ class Forwarder(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if progress := getattr(record, "progress", None):
-            send(Advanced(progress), self._sender)
+            send(Advanced(*progress), self._sender)
         elif record.levelno == logging.INFO:
             send(Noted(record.getMessage()), self._sender)
         elif record.levelno == logging.WARNING:

@@ -7,7 +7,6 @@ from fnmatch import fnmatch
 from statistics import mean
 from time import monotonic
 
-from duanwen.compute.progress import Progress
 from duanwen.pipeline import events
 
 STAGES = {
@@ -40,7 +39,7 @@ class Step:
     began: float | None = None
     ended: float | None = None
     succeeded: bool = False
-    progress: Progress | None = None
+    progress: events.Advanced | None = None
     heard: float = 0
     """When the progress came."""
     note: str = ""
@@ -166,7 +165,7 @@ class Status:
                 case events.Began():
                     step.began = self.clock()
                 case events.Advanced():
-                    step.progress, step.heard = event.progress, self.clock()
+                    step.progress, step.heard = event, self.clock()
                 case events.Noted():
                     step.note = event.message
                 case events.Warned():
