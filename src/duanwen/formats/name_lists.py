@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,11 +62,9 @@ def read_names(source: Source) -> Iterator[Name]:
         names = _titles(file, source.type)
     else:
         names = _listed(Table(source, _ROLES, file, None if source.columns or table_format(source) else "\t"))
-    if first := next(names, None):
-        yield first
-        yield from names
-    else:
+    if not (first := list(islice(names, 1))):
         logger.warning("%s holds no names.", source)
+    return chain(first, names)
 
 
 def read_typed_names(sources: Iterable[Source]) -> dict[str, str]:
