@@ -43,6 +43,7 @@ def test_a_catalogue_in_every_format(saved, suffix, tmp_path):
 
 
 def test_popularity_with_a_header(saved):
+    assert list(read_popularity(saved("a.csv", "id,count\n7,#N/A\n"))) == [("7", 0)]
     assert list(read_popularity(saved("a.csv", 'count,id\n"1,200",甲\n', "gbk", encoding="gbk"))) == [
         ("甲", 1200)
     ]

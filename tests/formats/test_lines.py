@@ -27,7 +27,10 @@ def test_each_file_is_read_in_its_own_encoding(saved, encoding, default):
 
 
 def test_big5_is_not_taken_for_gbk(saved):
-    assert texts(saved("a", "臺北車站\n劉德華的電影\n", "big5")) == ["臺北車站", "劉德華的電影"]
+    source = saved("a", "臺北車站\n劉德華的電影\n", "big5")
+    with pytest.raises(DuanwenError, match="big5"):
+        texts(source)
+    assert texts(source, "big5") == ["臺北車站", "劉德華的電影"]
 
 
 def test_a_setting_settles_what_could_be_either(saved):
@@ -42,10 +45,11 @@ def test_a_setting_settles_what_could_be_either(saved):
     [
         ("北京\n".encode() * 30_000 + "上海\n".encode("gbk"), "line 30001: .* '上海'"),
         ("北京\n上海\n".encode() + b"\xff\n", "line 3"),
+        ("北京\n".encode() + "上海博物馆\n".encode("gbk"), "line 2"),
         ("Müller\ncafés\n".encode("cp1252"), "line 1"),
         ("abc\ndef\n".encode("utf-16-le"), "line 1"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_other_bytes_are_refused_with_the_setting(saved, content, line):
     with pytest.raises(DuanwenError, match=f"{line}.*`encoding`"):
@@ -55,6 +59,12 @@ def test_other_bytes_are_refused_with_the_setting(saved, content, line):
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r\r\n", "\r"])
 def test_line_ends(saved, end):
     assert texts(saved("a", end.join(["甲", "", "乙", "丙", ""]))) == ["甲", "", "乙", "丙"]
+
+
+@pytest.mark.parametrize("name", ["a.bz2", "a.xz", "a.zst"])
+def test_a_damaged_archive_is_refused(saved, name):
+    with pytest.raises(DuanwenError, match="cut short or damaged"):
+        texts(saved(name, "not compressed at all"))
 
 
 def test_a_stray_return_or_nul_is_text(saved):

@@ -1,15 +1,12 @@
 """Text files: bytes to characters, and characters to lines."""
 
 import io
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import BinaryIO
 
-from isal import isal_zlib
 from xopen import xopen
 
 from duanwen.errors import DuanwenError
@@ -98,7 +95,9 @@ class TextFile:
             raise self._undecoded() from None
         except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise DuanwenError(f"Cannot read {self.name}: {error.strerror}.") from None
-        except (EOFError, OSError, zlib.error, isal_zlib.error, lzma.LZMAError) as error:  # type: ignore[misc]
+        except DuanwenError:
+            raise
+        except Exception as error:  # each compression library has its own
             raise DuanwenError(
                 f"{self.name} is cut short or damaged after line {self._number - 1} ({error}). "
                 "Copy or download it again."
@@ -110,7 +109,7 @@ def _read_start(stream: BinaryIO) -> bytes:
     start = b""
     while len(start) < _HEAD_BYTES and (more := stream.read1(_HEAD_BYTES)):  # type: ignore[attr-defined]
         start += more
-        if more.endswith((b"\n", b"\n\0")) and not stream.seekable():
+        if more.endswith((b"\n", b"\n\0")) and (stream.isatty() or not stream.seekable()):
             break
     return start
 

@@ -101,7 +101,7 @@ def _titles(file: TextFile, kind: str | None) -> Iterator[Name]:
     for number, line in file.lines():
         if line.startswith('"') and (quoted := _QUOTED_TITLE.fullmatch(line)):
             line = quoted[1].replace('""', '"')
-        if (title := line.strip()) and (number, title) != (1, "page_title"):
+        if (title := line.strip()) and (number > 1 or title != "page_title"):
             yield Name(title.replace("_", " "), kind, 0, number)
 
 

@@ -13,6 +13,7 @@ from duanwen.formats.source import Column, Source, table_format
 from duanwen.settings import listed
 
 _TITLE_ROWS, _FIRST_RECORDS = 10, 1000
+_NO_COUNT = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 class Roles(NamedTuple):
@@ -193,7 +194,7 @@ class Table:
 
     def popularity(self, row: Row) -> float:
         cell = self.cell(row, "popularity")
-        if (count := count_in(cell)) is None and name_in(cell):
+        if (count := count_in(cell)) is None and name_in(cell).lower() not in _NO_COUNT:
             raise DuanwenError(
                 f"{self.where(row)}: the popularity {text_of(cell)[:40]!r} is not a count such as 12500. "
                 "Correct it, or leave the cell empty."
