@@ -115,6 +115,11 @@ def test_added_and_blocked_names_decide_the_next_prediction(folder):
     assert "周杰伦" not in [entity.text for entity in blocked.predict([QUERY])[0]]
 
 
+def test_two_spellings_of_a_name_cannot_be_added_with_two_types(folder):
+    with pytest.raises(DuanwenError, match="'台北' is added as CW, and in another spelling as LOC"):
+        duanwen.load(folder, add_names={"臺北": "LOC", "台北": "CW"})
+
+
 def test_entities_are_linked_to_wikidata(model):
     found, given = model.link([QUERY, "查一下周杰伦"], [None, [(3, 6), (0, 2)]])
     assert found[0].kb_id.startswith("Q") and 0 < found[0].link_confidence <= 1

@@ -1,14 +1,5 @@
 """Fit the finished recogniser to a sample of the text that it will meet."""
 
-from duanwen.pipeline.resources import megabytes
-
-
-def adaptation_mb(wildcards):
-    """The samples' states are held in memory, with those of their copies and of the replayed examples."""
-    parts = plan.parts("recognition", adapted=False)
-    tuning = 8 * megabytes([parts.taggers[0] / "encoder"])
-    return recogniser_mb(parts) + tuning + 4000 * megabytes(plan.samples.values())
-
 
 if plan.samples:
 

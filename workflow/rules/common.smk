@@ -5,24 +5,33 @@ import os
 import sys
 from pathlib import Path
 
+from snakemake.utils import update_config
+
+from duanwen.compute.gpus import start_run
 from duanwen.compute.runtime import available_cores
 from duanwen.errors import DuanwenError
+from duanwen.formats.config_file import read_config
 from duanwen.knowledge.database import machine_memory_mb
 from duanwen.pipeline import events, layout, ledger
 from duanwen.pipeline.config import parse_config
 from duanwen.pipeline.layout import MENTIONS, RECOGNITION, TASK, Task, filled
-from duanwen.pipeline.packaged import CONFIG_FILES_VARIABLE
+from duanwen.pipeline.packaged import CONFIG, CONFIG_FILES_VARIABLE
 from duanwen.pipeline.plan import Plan
-from duanwen.pipeline.resources import scaled
+from duanwen.pipeline.resources import SENTENCES, megabytes, memory, recogniser_mb, scaled, vectors_mb
 from duanwen.settings import find_all
 
 written_in = json.loads(os.environ.get(CONFIG_FILES_VARIABLE, "null"))
 try:
-    settings = parse_config(config, workflow.configfiles if written_in is None else written_in)
+    # A config given on the command line is whole, and inherits nothing from the usual one.
+    values = {} if workflow.configfiles else read_config(CONFIG)
+    update_config(values, config)
+    settings = parse_config(values, (workflow.configfiles or [CONFIG]) if written_in is None else written_in)
     plan = Plan(settings)
 except DuanwenError as error:
     events.send(events.Failed(str(error)))
     sys.exit(f"Error: {error}")
+
+start_run()
 
 ENVIRONMENT = "../../envs/duanwen.yaml"
 
@@ -131,3 +140,23 @@ def trained(parts):
     """The outputs of a rule that makes a recogniser from another."""
     folders = {"taggers": [directory(path) for path in parts.taggers], "name_counts": directory(parts.name_counts)}
     return folders | {"ranker": directory(parts.ranker)} | ({"templates": parts.templates} if parts.templates else {})
+
+
+def variant_vectors(wildcards):
+    return Task(wildcards.task).vectors if variant(wildcards).reads_vectors else None
+
+
+def held_out_mb(task, variants=()):
+    return recogniser_mb(plan.voters(task, variants), encodes=False)
+
+
+def has_tuned_encoder(task, variants=()):
+    recipe = plan.recipes[task]
+    return recipe.taggers.training.fine_tune and any(map(recipe.encoder_of, variants or recipe.taggers.variants))
+
+
+def adaptation_mb(wildcards):
+    """The samples' states are held in memory, with those of their copies and of the replayed examples."""
+    parts = plan.parts("recognition", adapted=False)
+    tuning = 8 * megabytes([parts.taggers[0] / "encoder"])
+    return recogniser_mb(parts) + tuning + 4000 * megabytes(plan.samples.values())

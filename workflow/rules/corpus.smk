@@ -65,7 +65,7 @@ rule examples:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=scaled(2000, 30),
+        mem_mb=memory(2000, labelled=4 * SENTENCES, table=30, lexicon=1),
         runtime=scaled(15, 0.05),
     params:
         folds=lambda wildcards: recipe(wildcards).taggers.folds,

@@ -1,7 +1,5 @@
 """Dumps and name lists become the lexicon. A dump is read once, whatever is later made of it."""
 
-from duanwen.pipeline.resources import SENTENCES, memory
-
 # Decompressing bzip2 takes far longer than parsing what comes out.
 DUMP_MINUTES_PER_MB = 0.02 if any(part.path.endswith(".bz2") for part in plan.dump_parts.values()) else 0.002
 

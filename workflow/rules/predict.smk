@@ -13,7 +13,7 @@ rule vote:
     threads: 4
     resources:
         gpu=gpu(has_float_encoder),
-        mem_mb=scaled(4000),
+        mem_mb=memory(3000, lambda wildcards: recogniser_mb(plan.voters(wildcards.task, adapted=True)), texts=SENTENCES),
         runtime=scaled(30 * settings.cluster.shard_megabytes, 0.005),
     params:
         parts=lambda wildcards: plan.voters(wildcards.task, adapted=True),
@@ -40,7 +40,7 @@ rule entities:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=scaled(3000, 2),
+        mem_mb=memory(3000, lambda wildcards: megabytes([Task(wildcards.task).lexicon]), texts=SENTENCES, votes=20),
         runtime=scaled(20, 0.1),
     params:
         parts=lambda wildcards: plan.parts(wildcards.task),

@@ -1,23 +1,5 @@
 """One encoder pass, a tagger for each fold and variant, and their cross-validated vote."""
 
-from duanwen.compute.gpus import start_run
-from duanwen.pipeline.resources import SENTENCES, memory, recogniser_mb, vectors_mb
-
-start_run()
-
-
-def variant_vectors(wildcards):
-    return Task(wildcards.task).vectors if variant(wildcards).reads_vectors else None
-
-
-def held_out_mb(task, variants=()):
-    return recogniser_mb(plan.voters(task, variants), encodes=False)
-
-
-def has_tuned_encoder(task, variants=()):
-    recipe = plan.recipes[task]
-    return recipe.taggers.training.fine_tune and any(map(recipe.encoder_of, variants or recipe.taggers.variants))
-
 
 rule encoder:
     # This is the download, and compute nodes often have no network.

@@ -99,13 +99,15 @@ def _unknown_share(tokenizer: Tokenizer, strings: Iterable[str]) -> float:
 def _spell(text: Text) -> tuple[str, list[int]]:
     """The string that the encoder reads, and where each unit starts in it.
 
-    Full-width letters and digits narrow, and a word that a corpus spells out (`2 0 1 6`) closes up.
+    Full-width letters and digits narrow, radicals become characters, and `2 0 1 6` closes up.
     """
     parts, starts, length, previous, previous_end = [], [], 0, "", 0
-    for start, end in zip(text.starts, text.ends, strict=True):
+    for start, end, key in zip(text.starts, text.ends, text.keys, strict=True):
         unit = text.raw[start:end]
         if not unit.isascii() and ALPHANUMERIC.match(unit):
             unit = unicodedata.normalize("NFKC", unit)
+        elif "\u2e80" <= unit < "\u2fe0":
+            unit = key
         if start > previous_end:
             pair = previous + unit
             if not (len(pair) == 2 and pair.isascii() and (pair.isdigit() or pair.isalpha())):

@@ -22,7 +22,12 @@ class Overrides:
         if isinstance(blocked, str):
             raise DuanwenError(f"block_names takes a list of names: write [{blocked!r}].")
         self._blocked = set(map(_key, blocked))
-        types = {key: kind for name, kind in added.items() if (key := _key(name)) not in self._blocked}
+        types: dict[str, str] = {}
+        for name, kind in added.items():
+            if (key := _key(name)) not in self._blocked and types.setdefault(key, kind) != kind:
+                raise DuanwenError(
+                    f"{name!r} is added as {kind}, and in another spelling as {types[key]}. Keep one."
+                )
         if long := next((key for key in types if len(key) > MAX_NAME_LENGTH), None):
             raise DuanwenError(
                 f"An added name may have up to {MAX_NAME_LENGTH} characters, and {long!r} has more."

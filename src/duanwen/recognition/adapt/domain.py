@@ -88,7 +88,8 @@ def completed(labelled: Sequence[Sentence], guesses: Guesses, covered: Collectio
 
     return [
         sentence._replace(
-            spans=sentence.spans + others(guess.spans, sentence), unknown=others(guess.unknown, sentence)
+            spans=sentence.spans + others(guess.spans, sentence),
+            unknown=sentence.unknown + others(guess.unknown, sentence),
         )
         for sentence, guess in zip(labelled, guesses.sentences(sure=SURE, possible=POSSIBLE), strict=True)
     ]

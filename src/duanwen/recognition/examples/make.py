@@ -82,7 +82,8 @@ def make_examples(
     maker = ExampleMaker(sentences, lexicon, table, type_map, random.Random(seed))
     synthetic = [maker.make() for _ in range(round(settings.ratio * len(sentences)))]
     marked = [
-        s._replace(unknown=tuple(names)) for s, names in zip(sentences, maker.unlabelled_names, strict=True)
+        s._replace(unknown=(*s.unknown, *names))
+        for s, names in zip(sentences, maker.unlabelled_names, strict=True)
     ]
     return [*marked, *(example for example in synthetic if example.text)]
 
