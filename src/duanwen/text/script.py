@@ -45,5 +45,7 @@ def changes_in(pair: str) -> bool | None:
     other, taiwanese = pair.translate(str.maketrans(TWO_WAY)), _converter("s2tw")
     if not TWO_WAY.keys().isdisjoint(_converter("tw2s")(taiwanese(pair))):
         return False
-    is_written_so = not TWO_WAY.keys().isdisjoint(taiwanese(other))
-    return True if is_written_so and len(rjieba.cut(other, False)) == 1 else None
+    is_word, other_is_word = (len(rjieba.cut(form, False)) == 1 for form in (pair, other))
+    if other_is_word and not TWO_WAY.keys().isdisjoint(taiwanese(other)):
+        return True
+    return False if is_word else None
