@@ -232,3 +232,31 @@ def test_mangled_records_are_read_or_refused(tmp_path):
 def test_the_format_is_told_by_content(tmp_path, name, content, expected):
     (tmp_path / name).write_text(content, "utf-8")
     assert format_of(Source(path=str(tmp_path / name))) == expected
+
+
+@pytest.mark.parametrize("key", ["word", "entity", "value", "span"])
+def test_a_mention_under_another_key_is_checked(saved, key):
+    def read(end, mention):
+        record = {"text": TEXT, "entities": [{"start": 0, "end": end, "type": "PER", key: mention}]}
+        return next(read_annotated(saved(record))).spans
+
+    assert read(2, "王菲") == read(2, "Q7") == (Span(0, 2, "PER"),)
+    with pytest.raises(DuanwenError, match="'王菲' is not at 0 to 1"):
+        read(1, "王菲")
+
+
+def test_a_text_and_its_triples_as_a_pair(saved):
+    [text] = read_annotated(saved([TEXT, TRIPLES]))
+    assert text.spans == (Span(0, 2, "PER"), Span(3, 5, "LOC"))
+
+
+def test_a_tagged_table_has_its_text_where_the_mentions_fit(saved):
+    found = [{"start": 0, "end": 2, "text": "王菲", "type": "PER"}]
+    rows = [{"id": "007", "query": None, "entities": []}, {"id": "8", "query": TEXT, "entities": found}]
+    assert [text[:2] for text in read_annotated(saved(*rows))] == [("", ()), (TEXT, (Span(0, 2, "PER"),))]
+
+
+def test_a_sentence_and_its_tags_on_one_line_are_refused(tmp_path):
+    (tmp_path / "a.txt").write_text("去 上 海\tO B-LOC I-LOC\n王 菲 好\tB-PER I-PER O\n", "utf-8")
+    with pytest.raises(DuanwenError, match=r"line 1: .* is a whole sentence"):
+        list(read_annotated(Source.of(tmp_path / "a.txt")))

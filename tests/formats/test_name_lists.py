@@ -86,6 +86,17 @@ def test_an_underscore_is_a_space_only_in_the_title_dump(read):
     assert read(titles) == [(name, None) for name in titles.split()]
 
 
+def test_short_lists_keep_their_names_and_types(read):
+    assert read("1984\t书\n") == [("1984", "书")]
+    assert read("王菲\t人名\n红豆\t歌曲\n暧昧\t歌曲\n")[0] == ("王菲", "人名")
+    assert read("王菲\t5\tper\n北京\t3\tloc\n") == [("王菲", "per"), ("北京", "loc")]
+    assert read("Love me\nLet it go\n") == [("Love me", None), ("Let it go", None)]
+    assert read("云盘 5\n王菲 2 nr\n台南\n好用\n", fields=1) == [("云盘",), ("王菲",), ("台南",), ("好用",)]
+    assert read("王菲 0.5\n", fields=3) == [("王菲", None, 0.5)]
+    assert read("王菲\n崔健\n", "a.csv", columns={"name": 1}) == [("王菲", None), ("崔健", None)]
+    assert read('{"name": "长城", "type": ["LOC", "CW"]}', "a.jsonl") == [("长城", "LOC"), ("长城", "CW")]
+
+
 def test_names_that_look_like_something_else(read):
     assert read("滚石\tlabel\n索尼\tlabel\n") == [("滚石", "label"), ("索尼", "label")]
     assert read("环球音乐\tLABEL\n王菲\tPER\n那英\tPER\n")[0] == ("环球音乐", "LABEL")
@@ -115,8 +126,19 @@ def test_names_that_look_like_something_else(read):
         ("a.txt", "王菲 PER\n北京  LOC\n", "' ' seems to separate"),
         ("a.csv", "王菲，PER\n北京，LOC\n", "'，' seems to separate"),
         ("a.txt", "iPhone 13\nMate 60\n", "may be a count or a part of the name"),
+        ("a.csv", "歌手,流派\n王菲,流行\n崔健,摇滚\n", "may be a header"),
+        ("a.csv", "artist,genre\n王菲,pop\n", "may be a header"),
+        ("a.csv", "WORD,TAG\n王菲,PER\n", "may be a header"),
+        ("a.csv", "店铺,2023销量\n喜茶,3\n奈雪,2\n", "may be a header"),
+        ("a.csv", "0\n王菲\n崔健\n", "may be a header"),
+        ("a.xlsx", [["艺人"], ["王菲"]], "may be a header"),
+        ("a.tsv", "PER\t王菲\nLOC\t北京\n", "which column holds the names"),
+        ("a.tsv", "Q1\t王菲\nQ2\t北京\n", "which column holds the names"),
+        ("a.txt", "王菲,PER\n", "',' seems to separate"),
+        ("a.txt", "王菲 人名\n北京 地名\n", "' ' seems to separate"),
+        ("a.json", '{"name": {"0": "王菲"}}', "not one value.*records"),
     ],
-    ids=range(16),
+    ids=range(27),
 )
 def test_an_ambiguous_list_is_refused(read, name, content, message):
     with pytest.raises(DuanwenError, match=message):

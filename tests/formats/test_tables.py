@@ -118,7 +118,7 @@ def test_json_keeps_keys_that_only_some_rows_have(saved, tmp_path):
 
 
 def test_a_csv_opens_in_excel_and_runs_no_formula(saved, tmp_path):
-    cells = ["=1+1", "@SUM(A1)", "-5", "+86 138", "@王菲 (live)"]
+    cells = ["=1+1", "@SUM(A1)", "-5", "-1.5e-3", "+86 138", "+86 (10) 6552-9988", "@王菲 (live)"]
     path = give_back(saved("in.csv", [["text"], *([cell] for cell in cells)]), tmp_path / "out.csv")
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert [row[0] for row in rows_of(path)[1:]] == ["'=1+1", "'@SUM(A1)", *cells[2:]]
@@ -137,6 +137,11 @@ def test_a_csv_opens_in_excel_and_runs_no_formula(saved, tmp_path):
         ("a.csv", "五月的日志\n\nid;Query\n1;甲,乙\n2;丙\n\n", QUERY, ["甲,乙", "丙"]),
         ("a.json", '["甲", "乙"]', {}, ["甲", "乙"]),
         ("a.csv", "", QUERY, []),
+        ("a.csv", "id,query\n" + "2024001\t,北京\n" * 20, QUERY, ["北京"] * 20),
+        ("a.txt", "你好,世界\t3\n北京,上海\t4\n", {"columns": {"text": 1}}, ["你好,世界", "北京,上海"]),
+        ("a.txt", "[\n北京\n", {}, ["[", "北京"]),
+        ("a.txt", "{\n北京\n", {}, ["{", "北京"]),
+        ("a.txt", '[\n  "北京"\n]\n', {}, ["北京"]),
     ],
 )
 def test_texts_as_users_save_them(saved, name, content, settings, texts):
@@ -148,6 +153,11 @@ def test_texts_as_users_save_them(saved, name, content, settings, texts):
     [
         ("a.txt", "搜索\t次数\n北京\t3\n", {}, "'搜索', '次数'. Name the column"),
         ("a.txt", "北京,3\n上海,2\n", {}, "Name the column"),
+        ("a.txt", "北京\t3\n", {}, "Name the column"),
+        ("a.txt", "北京\t3\n天津\n上海\t2\n", {}, "Name the column"),
+        ("a.txt", "q1,北京\nq2,上海\n", {}, "Name the column"),
+        ("a.txt", "2024-05-01 10:00,北京\n2024-05-01 10:01,上海\n", {}, "Name the column"),
+        ("a.json", '{"text": {"0": "北京"}}', {}, "not one value"),
         ("a.txt", '{"q": "北京"}\n', {}, "columns are 'q'"),
         ("a.csv", "北京\n上海\n", {}, "Name the column"),
         ("a.csv", "query,query\n甲,乙\n", QUERY, "2 columns 'query'"),

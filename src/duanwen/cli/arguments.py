@@ -22,15 +22,19 @@ def build_parser() -> argparse.ArgumentParser:
     command("run", "run the workflow in the current folder; takes any option of snakemake")
 
     tag = command("tag", "find entities in lines of text, a table's column or a .conll file")
-    _add_prediction_options(tag, "conll", "conll for a name that ends in .conll, .bio or .bmes")
+    _add_prediction_options(tag, "conll", "conll for a name that ends in .conll, .bio, .bmes or the like")
 
     link = command("link", "find and link entities in lines of text, a table's column or CCKS JSON")
     _add_prediction_options(link, "ccks", "ccks if the first line is a JSON object")
 
-    score = command("score", "score a file of predictions: CoNLL, or CCKS JSON Lines")
+    score = command("score", "score a file of predictions: CoNLL or spans in any mix, or CCKS JSON")
     score.add_argument("gold", metavar="GOLD", help="the labelled file")
     score.add_argument("predicted", metavar="PREDICTED", help="the predictions, or - for standard input")
-    score.add_argument("--input", choices=["conll", "ccks"], help="default: ccks if GOLD is .json or .jsonl")
+    score.add_argument(
+        "--input",
+        choices=["conll", "ccks"],
+        help="conll is for spans too; default: ccks if GOLD has mention_data",
+    )
     score.add_argument("--json", action="store_true", help="print the scores as JSON")
     _add_encoding(score)
     return parser

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from duanwen.cli.stream import Input, stream
-from duanwen.formats.conll import Block, read_conll
+from duanwen.formats.conll import CONLL_NAME, Block, read_conll
 from duanwen.formats.lines import TextFile
 from duanwen.formats.source import Source, table_format
 from duanwen.formats.texts import Passage, open_texts
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_CONLL_NAME = re.compile(r"(?i)\.(conll|bio|bmes)(\.(gz|bz2|xz|zst))?$")
 _CONLL_ROW = re.compile(r"# id\s.*|-DOCSTART-.*|\S+([ \t]_)*[ \t](O|[BS]-\S+)")
 
 
@@ -29,7 +28,7 @@ def main(arguments: Namespace) -> None:
 def _open(source: Source, layout: str | None) -> Input:
     if not layout and (source.columns or table_format(source)):
         return Input.of(open_texts(source))
-    if layout == "conll" or (not layout and _CONLL_NAME.search(source.path)):
+    if layout == "conll" or (not layout and CONLL_NAME.search(source.path)):
         return Input(read_conll(source, source.encoding), _conll)
     file = TextFile(source, source.encoding)
     if not layout and file.head and _CONLL_ROW.fullmatch(file.head[0]):

@@ -181,6 +181,9 @@ class _Parser:
         if not self._width:
             if all(_OTHERWISE_PARTED.fullmatch(row.line) for row in rows):
                 raise self._refusal(rows[0], "has no tab or space before its tag. Part the columns with one.")
+            words, _, after_tab = (part.split() for part in rows[0].line.rpartition("\t"))
+            if len(words) == len(after_tab) > 2 and all(map(TAG.fullmatch, after_tab)):
+                raise self._refusal(rows[0], "is a whole sentence. Put each token and its tag on a row.")
             self._width, last = width, width - 1
             inner = [n for n in range(self._token + 1, width) if self._token and TAG.fullmatch(table[n][0])]
             self._tag = inner[-1] if inner else last

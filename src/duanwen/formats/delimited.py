@@ -22,6 +22,8 @@ def find_delimiter(file: TextFile) -> str:
     from clevercsv import Detector
 
     lines = [line[:500] for line in file.head if line.strip()][:_SAMPLE] or [""]
+    if not table_format(file.name) and sum("\t" in line for line in lines) > 0.9 * len(lines):
+        return "\t"  # texts are full of commas, and seldom hold a tab
     # In a table of one column, a semicolon in a few of the texts would pass for a delimiter.
     usual = [
         mark for mark in ",;\t" if mark in lines[0] or 2 * sum(mark in line for line in lines) > len(lines)

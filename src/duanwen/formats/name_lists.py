@@ -13,6 +13,7 @@ from duanwen.formats.cells import Row, count_in, name_in, names_in
 from duanwen.formats.lines import TextFile
 from duanwen.formats.source import Source, table_format
 from duanwen.formats.tables import Roles, Table
+from duanwen.settings import listed
 from duanwen.text.normalising import normalise
 
 logger = logging.getLogger(__name__)
@@ -29,10 +30,15 @@ _ROLES = Roles(
     },
     ["name"],
     "Give it a header with `name`, and `type` or `popularity` for those columns. Or, in a config, name the "
-    "columns by header or by number, as in `columns: {name: 商品名, type: 2}`.",
+    "columns, as in `columns: {name: 商品名, type: 品类}` or, with no header, `columns: {name: 1, type: 2}`.",
 )
 _SAMPLE = 1000
 _TYPE_CODE = re.compile(r"[A-Z][A-Z_]+")
+_USUAL_TYPE = re.compile(
+    r"(?i:per(?:son)?|loc(?:ation)?|org|corp|prod(?:uct)?|cw|grp|gpe|brand|company)"
+    r"|人名|人物|地名|地点|机构名?|组织|公司|品牌|产品|商品|作品|歌曲|电影"
+)
+_ID = re.compile(r"[A-Za-z]*[-_]?\d+")
 _LIKE_NAME_HEADER = re.compile(
     r"(?i)(.*[ _])?(name|brand|word|term|keyword|title)s?"
     r"|.{0,4}(名称|名稱)|(品牌|商品|公司|产品|歌曲)名?|[人地歌书姓]名|名字|关键词|词语?"
@@ -40,8 +46,11 @@ _LIKE_NAME_HEADER = re.compile(
 _LIKE_TYPE_HEADER = re.compile(
     r"(?i)(.*[ _])?(type|label|category|tag|class|kind)|.{0,4}(类型|类别|分类|类目|标签)"
 )
-_OTHER_SEPARATOR = re.compile(rf".+?(?:([,，;；|/:：])\s*\w{{1,12}}|(\s){_TYPE_CODE.pattern})")
-_DICTIONARY_ENTRY = re.compile(r"(.+?)(?: +(\d{1,18}))?(?: +([a-z]{1,2}|nrt|nrfg|eng))?")
+_OTHER_SEPARATOR = re.compile(
+    rf".+?(?:([,，;；|/:：])\s*\w{{1,12}}|(\s)(?:{_TYPE_CODE.pattern}|{_USUAL_TYPE.pattern}))"
+)
+_PART_OF_SPEECH = re.compile(r"[a-z]g?|n[rstwz]|nrt|nrfg|eng|[av][dn]|v[iq]|u[djlvz]|r[rz]|mq|df")
+_DICTIONARY_ENTRY = re.compile(rf"(.+?)(?: +(\d{{1,18}}(?:\.\d+)?))?(?: +({_PART_OF_SPEECH.pattern}))?")
 """A word, then its count and its part of speech, each optional."""
 _QUOTED_TITLE = re.compile(r'"((?:[^"]|"")*)"')
 
@@ -128,9 +137,8 @@ def _listed(table: Table) -> Iterator[Name]:
 def _rows(table: Table, popularity: Callable[[Row], float]) -> Iterator[Name]:
     types: set[str] = set()
     for row in filter(_entry, table):
-        kinds = list(
-            filter(None, [table.source.type] if table.source.type else map(name_in, table.cells(row, "type")))
-        )
+        cells = [table.source.type] if table.source.type else table.cells(row, "type")
+        kinds = [kind for cell in cells for kind in map(name_in, listed(cell)) if kind]
         types.update(kinds)
         if len(types) > MAX_TYPES:
             raise DuanwenError(
@@ -174,16 +182,12 @@ def _places(table: Table, rows: Sequence[list[str]]) -> dict[str, int]:
     columns = [[row[place] for row in rows if row[place:] and row[place]] for place in range(table.width)]
     counts = [place for place in range(1, table.width) if _mostly_numbers(columns[place])]
     kinds = [place for place in range(1, table.width) if place not in counts]
-    if (counts, kinds) == ([1], [2]) and all(re.fullmatch("[a-z]{1,4}", cell) for cell in columns[2][1:]):
-        kinds = []  # parts of speech
+    if (counts, kinds) == ([1], [2]) and _mostly(_PART_OF_SPEECH, columns[2]):
+        kinds = []
     names, types = columns[0], columns[kinds[0]] if kinds else []
     if len(counts) > 1 or len(kinds) > 1 or _seems_second(names, types):
         raise table.unclear("has no header that says which column holds the names")
-    if (
-        (counts and not re.search(r"\d", columns[counts[0]][0]))
-        or (types and _stands_out(types))
-        or (names and _LIKE_NAME_HEADER.fullmatch(names[0]) and not (counts or _codes(types[:1])))
-    ):
+    if names and _may_be_header(table, names, types, columns[counts[0]] if counts else []):
         raise table.unclear("begins with what may be a header, or an entry")
     places = {"name": [0], "type": kinds, "popularity": counts}
     return {role: found[0] for role, found in places.items() if found}
@@ -191,33 +195,44 @@ def _places(table: Table, rows: Sequence[list[str]]) -> dict[str, int]:
 
 def _seems_second(first: Sequence[str], second: Sequence[str]) -> bool:
     """Whether the names seem to come after ids or types."""
-    if 2 * _codes(second) >= len(second):
+    if not second or _mostly(_TYPE_CODE, second) or _mostly(_USUAL_TYPE, second):
         return False
-    return _mostly_numbers(first) or len(set(first)) < len(set(second))
+    are_ids = len(set(second)) > 1 and _mostly(_ID, first)
+    return are_ids or _mostly(_USUAL_TYPE, first) or len(set(first)) < len(set(second))
+
+
+def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) >= len(cells)
 
 
 def _mostly_numbers(cells: Sequence[str]) -> bool:
     return 2 * sum(count_in(cell) is not None for cell in cells) >= len(cells) > 0
 
 
-def _codes(types: Sequence[str]) -> int:
-    return sum(bool(_TYPE_CODE.fullmatch(kind)) for kind in types)
-
-
-def _stands_out(types: Sequence[str]) -> bool:
-    """Whether the first type is no code such as PER, comes once, and is unlike the rest or like a header."""
-    first, *rest = types
-    if not rest or first in rest or _TYPE_CODE.fullmatch(first):
+def _may_be_header(table: Table, names: Sequence[str], types: Sequence[str], counts: Sequence[str]) -> bool:
+    """A spreadsheet is taken to have one unless its first row shows otherwise. A text file seldom has one."""
+    if counts:
+        return count_in(counts[0]) is None
+    kind, *rest = types or [""]
+    if kind in rest:
         return False
-    is_header = first in _ROLES.headers["type"] or _LIKE_TYPE_HEADER.fullmatch(first)
-    return bool(is_header) or _codes(rest) == len(rest) or 1 not in Counter(rest).values()
+    if _TYPE_CODE.fullmatch(kind):
+        return names[0].isascii() and bool(_LIKE_TYPE_HEADER.fullmatch(kind))
+    if _LIKE_NAME_HEADER.fullmatch(names[0]):
+        return True
+    if len(names) == 1 or _USUAL_TYPE.fullmatch(kind):
+        return False
+    if table_format(table.source) in ("csv", "xlsx") or _LIKE_TYPE_HEADER.fullmatch(kind):
+        return True
+    return bool(rest) and (all(map(_TYPE_CODE.fullmatch, rest)) or 1 not in Counter(rest).values())
 
 
 def _is_dictionary(table: Table, lines: Sequence[str]) -> bool:
     """Whether most lines end as jieba's do. In `iPhone 13` and `iPhone 14`, the numbers may be no counts."""
     entries = [match.groups() for line in lines if (match := _DICTIONARY_ENTRY.fullmatch(line))]
-    marked = [(word, tag) for word, count, tag in entries if count or tag]
-    if 2 * len(marked) <= len(lines):
+    marked = [(word, tag) for word, count, tag in entries if count or (tag and not word[-1].isascii())]
+    has_both = any(count and tag for _, count, tag in entries)
+    if (5 if has_both else 2) * len(marked) <= len(lines):
         return False
     words = [word for word, tag in marked if not word[-1].isascii() or tag]
     if 2 * len(set(words)) <= len(marked):
@@ -231,7 +246,7 @@ def _is_dictionary(table: Table, lines: Sequence[str]) -> bool:
 def _dictionary(table: Table) -> Iterator[Name]:
     for row in table:
         if entry := _DICTIONARY_ENTRY.fullmatch(" ".join(_entry(row))):
-            yield Name(entry[1], table.source.type, int(entry[2] or 0), row.number)
+            yield Name(entry[1], table.source.type, float(entry[2] or 0), row.number)
 
 
 def _check_whole_names(table: Table, lines: Sequence[str]) -> None:
@@ -242,7 +257,8 @@ def _check_whole_names(table: Table, lines: Sequence[str]) -> None:
     # A separator after the first name says that they are whole.
     if table.format == "csv" and len(table.peek(1)[0].cells if lines else ()) == 1:
         for mark, count in found.most_common(1):
-            if count >= max(2, 0.9 * len(lines) - 1):
+            is_typed = _USUAL_TYPE.fullmatch(lines[-1].rpartition(mark)[2].strip())
+            if count >= max(1 if is_typed and len(lines) == 1 else 2, 0.9 * len(lines) - 1):
                 raise DuanwenError(
                     f"{table.name}: in lines such as {lines[-1][:80]!r}, {mark!r} seems to separate a name "
                     "from its type. Separate them with a tab, or with a comma in a file named .csv. If these "

@@ -14,8 +14,8 @@ from duanwen.formats.source import Source
 logger = logging.getLogger(__name__)
 
 _DECODER = json.JSONDecoder(strict=False)
-_JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*("[^"]*"\s*:|$)|\s*\[\s*$')
-_WHOLE_LINE = re.compile(r'\s*(\{.*\}|".*"|\[\s*".*\}\s*\]),?\s*', re.DOTALL)
+_JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*("[^"]*"\s*:|$)|\s*\[[ \t]*($|\n\s*(\]$|"[^"\n]+"))')
+_WHOLE_LINE = re.compile(r'\s*(\{.*\}|".*"|\[\s*".*[\]}]\s*\]),?\s*', re.DOTALL)
 """An object, a string, or a text and its annotations as a pair."""
 _GAP = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -49,8 +49,8 @@ def read_records(source: Source | TextFile) -> Iterator[Record]:
 
 
 def holds_records(file: TextFile) -> bool:
-    """Whether a file begins as JSON objects do."""
-    return bool(_JSON_START.match(_first_line(file)))
+    """Whether a file begins as JSON objects do. Texts and CoNLL too may begin with a lone bracket."""
+    return bool(_JSON_START.match("\n".join(filter(str.strip, file.head[:100]))))
 
 
 def _first_line(file: TextFile) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from duanwen.errors import DuanwenError
@@ -15,7 +16,6 @@ from duanwen.text.units import check_length
 
 _LABEL_KEYS = ("ents", "spans", "entities", "label", "labels", "annotations")
 _PAIR_START = re.compile(r'\s*(\[\s*){1,2}"(?:[^"\\]|\\.)*"\s*,\s*[\[{]')
-_KEY = re.compile(r'"\s*:')
 _EXAMPLE = '{"text": "去北京", "entities": [{"start": 1, "end": 3, "type": "LOC"}]}'
 _TEXTS_TO_LOOK_AT = 1000
 
@@ -30,10 +30,8 @@ class _Draft(NamedTuple):
 
 
 def holds_spans(file: TextFile) -> bool:
-    """Whether a file is JSON. CoNLL too may begin with a bracket alone on its line."""
-    lines = [line for line in file.head if line.strip()][:10]
-    start = "".join(lines)
-    return bool(_PAIR_START.match(start) or (holds_records(file) and (len(lines) == 1 or _KEY.search(start))))
+    """Whether a file is JSON."""
+    return holds_records(file) or bool(_PAIR_START.match("".join(file.head[:100])))
 
 
 def has_labels(file: TextFile, text_key: str | None = None) -> bool:
@@ -65,10 +63,13 @@ def read_spans(file: TextFile, text_key: str | None = None) -> Iterator[Annotate
 
 
 def _drafts(file: TextFile, text_key: str | None) -> Iterator[_Draft]:
-    for record, remark in flattened(read_records(file)):
+    records = read_records(file)
+    first = list(islice(records, _TEXTS_TO_LOOK_AT))
+    text_key = text_key or _tagged_column(first)
+    for record, remark in flattened(chain(first, records)):
         fields = _fields(record)
         text, given = _text(fields, text_key, record.where), _label_key(fields)
-        labels = list(_labels(fields[given], record.where)) if given else None
+        labels = list(_labels(fields[given], text, record.where)) if given else None
         if fields.get("answer") in ("reject", "ignore"):
             labels, remark = None, "were rejected or ignored in Prodigy, and count as unlabelled"
         elif fields.get("_view_id") == "ner":
@@ -80,6 +81,17 @@ def _drafts(file: TextFile, text_key: str | None) -> Iterator[_Draft]:
         is_doccano = given in ("label", "labels", "annotations") or (given == "entities" and exported)
         usual = (UTF_16 if exported else CODE_POINTS) if is_doccano else None
         yield _Draft(text, labels, record.where, remark, usual)
+
+
+def _tagged_column(records: list[Record]) -> str | None:
+    """A table that `duanwen tag` gave back has its text in the one column that every mention fits."""
+    fitting = []
+    for record in records:
+        match record.value:
+            case {"entities": [{"start": int(start), "end": int(end), "text": str(mention)}, *_], **cells}:
+                fitting.append({key for key, cell in cells.items() if text_of(cell)[start:end] == mention})
+    keys = set.intersection(*fitting) if fitting else set()
+    return keys.pop() if len(keys) == 1 else None
 
 
 def _fields(record: Record) -> dict[str, Any]:
@@ -96,7 +108,7 @@ def _fields(record: Record) -> dict[str, Any]:
 
 
 def _text(fields: dict[str, Any], key: str | None, where: str) -> str:
-    """Some versions of doccano call it `data`, and a tagged table keeps the name of its column."""
+    """Some versions of doccano call it `data`. Under any other key, it must be the only string."""
     strings = [name for name, value in fields.items() if isinstance(value, str)]
     if not key and "text" not in fields and _label_key(fields):
         key = "data" if "data" in strings else strings[0] if len(strings) == 1 else None
@@ -120,16 +132,18 @@ def _label_key(fields: dict[str, Any]) -> str | None:
     return next((key for key in keys if fields[key]), keys[0] if keys else None)
 
 
-def _labels(given: Any, where: str) -> Iterator[Label]:
+def _labels(given: Any, text: str, where: str) -> Iterator[Label]:
     match given:
         case list(items):
             for item in items:
                 if not (isinstance(item, dict) and item.get("answer") == "reject"):
-                    yield from _item(item, where)
+                    yield from _item(item, text, where)
         case dict(groups):
             for kind, group in groups.items():
                 # CLUENER has each type's mentions, and spaCy its groups of spans.
-                yield from _cluener(kind, group, where) if isinstance(group, dict) else _labels(group, where)
+                yield from (
+                    _cluener(kind, group, where) if isinstance(group, dict) else _labels(group, text, where)
+                )
         case _:
             raise _not_a_label(given, where)
 
@@ -144,14 +158,17 @@ def _cluener(kind: str, mentions: dict[str, Any], where: str) -> Iterator[Label]
                     raise _not_a_label({mention: ranges}, where)
 
 
-def _item(item: Any, where: str) -> Iterator[Label]:
+def _item(item: Any, text: str, where: str) -> Iterator[Label]:
     def first(*keys: str) -> Any:
         return next((item[key] for key in keys if item.get(key) is not None), None)
 
     values = item
     if isinstance(item, dict):
         start, end = first("start", "start_offset", "start_char"), first("end", "end_offset", "end_char")
-        values = [start, end, first("label", "labels", "type"), first("text", "mention")]
+        # These keys may hold an id or a type instead, which is no part of the text.
+        others = (item.get(key) for key in ("word", "entity", "value", "span"))
+        quoted = next((other for other in others if isinstance(other, str) and other and other in text), None)
+        values = [start, end, first("label", "labels", "type"), first("text", "mention") or quoted]
     if isinstance(values, list):
         values = [*map(_whole, values[:2]), *values[2:]]
     match values:

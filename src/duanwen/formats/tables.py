@@ -190,7 +190,13 @@ class Table:
         return [row.cells[place] for place in self._places.get(role, ()) if place < len(row.cells)]
 
     def cell(self, row: Row, role: str) -> Any:
-        return (self.cells(row, role) or [None])[0]
+        cell = (self.cells(row, role) or [None])[0]
+        if isinstance(cell, list | dict):
+            raise DuanwenError(
+                f"{self.where(row)}: the {role} is {text_of(cell)[:60]}, and not one value. Give each row "
+                'an object of its own, as pandas does with to_json(orient="records").'
+            )
+        return cell
 
     def popularity(self, row: Row) -> float:
         cell = self.cell(row, "popularity")

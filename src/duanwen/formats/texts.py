@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from duanwen.formats.cells import count_in, text_of
+from duanwen.formats.cells import text_of
 from duanwen.formats.lines import TextFile
 from duanwen.formats.records import holds_records
 from duanwen.formats.source import Source, table_format
@@ -18,7 +18,11 @@ _ROLES = Roles(
     "Name the column of texts with --column NAME, or in a config with `columns: {text: NAME}`. With no "
     "header, give its number from 1. If each whole line is a text, use --input text.",
 )
-_USUAL_HEADER = re.compile("(?i)id|text|query|title|content|sentence|文本|查询|搜索词|标题|内容")
+_USUAL_HEADER = re.compile(
+    "(?i)id|text|query|title|content|sentence|keyword|文本|查询|搜索词|关键词|标题|内容"
+)
+_NUMBER = re.compile(r"\s*[A-Za-z]{0,3}-?\d[-\d:.,/ T]*")
+"""A count, an id or a time."""
 
 
 class Passage(NamedTuple):
@@ -55,8 +59,10 @@ def passages(texts: Table | TextFile) -> Iterator[Passage]:
 
 
 def _has_columns(file: TextFile) -> bool:
-    """Tabs in nearly every line make a table. Commas do so only with a header, or a column of numbers."""
+    """Tabs make a table in nearly every line, or beside numbers. Commas need a header, or numbers."""
     lines = [line.strip()[:10_000].replace("\r", "") for line in file.head[:100] if line.strip()]
+    if 2 * sum("\t" in line and any(map(_NUMBER.fullmatch, line.split("\t"))) for line in lines) > len(lines):
+        return True
     if len(lines) < 2:
         return False
     if sum("\t" in line for line in lines) > 0.9 * len(lines):
@@ -67,6 +73,6 @@ def _has_columns(file: TextFile) -> bool:
         if alike and any(_USUAL_HEADER.fullmatch(cell.strip()) for cell in first):
             return True
         columns = zip(*alike, strict=True) if len(alike) > 0.9 * len(rows) else ()
-        if any(all(count_in(cell) is not None for cell in column) for column in columns):
+        if any(all(map(_NUMBER.fullmatch, column)) for column in columns):
             return True
     return False
