@@ -31,6 +31,7 @@ def read(saved):
         ("a.csv", 'id,type,name\n1,PER,周杰伦\n2,CW,"Paris, Texas"\n3,CW,1984\n'),
         ("a.CSV.gz", CLEAN.replace("\t", ";")),
         ("a.csv", CLEAN),
+        ("a.tsv", "词条\t分类\n" + CLEAN),
         ("a.xlsx", [["周杰伦", "PER"], ["Paris, Texas", "CW"], [], [1984, "CW"]]),
     ],
 )
@@ -128,6 +129,7 @@ def test_names_that_look_like_something_else(read):
         ("a.txt", "iPhone 13\nMate 60\n", "may be a count or a part of the name"),
         ("a.csv", "歌手,流派\n王菲,流行\n崔健,摇滚\n", "may be a header"),
         ("a.csv", "artist,genre\n王菲,pop\n", "may be a header"),
+        ("a.csv", "编号,类型\n1,歌手\n2,城市\n", "which column holds the names"),
         ("a.csv", "WORD,TAG\n王菲,PER\n", "may be a header"),
         ("a.csv", "店铺,2023销量\n喜茶,3\n奈雪,2\n", "may be a header"),
         ("a.csv", "0\n王菲\n崔健\n", "may be a header"),
@@ -138,7 +140,7 @@ def test_names_that_look_like_something_else(read):
         ("a.txt", "王菲 人名\n北京 地名\n", "' ' seems to separate"),
         ("a.json", '{"name": {"0": "王菲"}}', "not one value.*records"),
     ],
-    ids=range(27),
+    ids=range(28),
 )
 def test_an_ambiguous_list_is_refused(read, name, content, message):
     with pytest.raises(DuanwenError, match=message):

@@ -125,13 +125,21 @@ def _listed(table: Table) -> Iterator[Name]:
             )
         return _rows(table, table.popularity)
     rows = [cells for row in table.peek(_SAMPLE) if (cells := _entry(row))]
-    if table.format == "csv" and all(len(cells) == 1 for cells in rows):
+    if rows and _heads_types(_entry(table.peek(1)[0])):
+        table.skip_first()
+        del rows[0]
+    elif table.format == "csv" and all(len(cells) == 1 for cells in rows):
         lines = [cells[0] for cells in rows]
         if _is_dictionary(table, lines):
             return _dictionary(table)
         _check_whole_names(table, lines)
     table.assign(**_places(table, rows))
     return _bare_rows(table)
+
+
+def _heads_types(cells: Sequence[str]) -> bool:
+    """Beside a header for types, the one other column has the names. `label` may be a type itself."""
+    return len(cells) == 2 and cells[1].lower() in {"type", *_ROLES.headers["type"]} - {"label"}
 
 
 def _rows(table: Table, popularity: Callable[[Row], float]) -> Iterator[Name]:

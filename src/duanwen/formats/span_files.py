@@ -85,11 +85,13 @@ def _drafts(file: TextFile, text_key: str | None) -> Iterator[_Draft]:
 
 def _tagged_column(records: list[Record]) -> str | None:
     """A table that `duanwen tag` gave back has its text in the one column that every mention fits."""
-    fitting = []
+    fitting: list[set[str]] = []
     for record in records:
         match record.value:
             case {"entities": [{"start": int(start), "end": int(end), "text": str(mention)}, *_], **cells}:
-                fitting.append({key for key, cell in cells.items() if text_of(cell)[start:end] == mention})
+                fitting.append(
+                    {str(key) for key, cell in cells.items() if text_of(cell)[start:end] == mention}
+                )
     keys = set.intersection(*fitting) if fitting else set()
     return keys.pop() if len(keys) == 1 else None
 

@@ -152,6 +152,9 @@ class Table:
         """Give roles to the columns of a table that has no header, counting from 0."""
         self._places = {role: [place] for role, place in places.items()}
 
+    def skip_first(self) -> None:
+        del self._first[0]
+
     def require_roles(self) -> "Table":
         """An empty file needs none."""
         if not self._places and (self.header or any(map(_filled, self._first))):
