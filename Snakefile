@@ -7,7 +7,6 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/resume.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/knowledge.smk"
 include: "workflow/rules/corpus.smk"

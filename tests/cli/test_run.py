@@ -136,3 +136,15 @@ def test_a_stopped_run_leaves_no_process_and_no_lock(new_run, send, number, stat
     _, alive = psutil.wait_procs(family, timeout=0 if status > 0 else 20)
     assert all(one.status() == psutil.STATUS_ZOMBIE for one in alive if one.is_running())
     assert not any(folder.glob(".snakemake/locks/*"))
+
+
+def test_a_dry_run_says_what_has_changed_and_no_report_is_made_of_it(finished_run, tmp_path):
+    run = finished_run.copy(tmp_path / "run")
+    done = duanwen("run", "--report", "report.html", folder=configured(run))
+    assert (done.stdout, done.stderr) == ("The report is report.html.\n", "")
+    (run.folder / "report.html").unlink()
+    run.config["ranker"] = {"threshold": 0.7}
+    assert "entities dev: its `threshold` has changed" in duanwen("run", "-n", folder=configured(run)).stdout
+    assert "out of date" in duanwen("run", "--report", "report.html", folder=run.folder, status=1).stderr
+    assert not (run.folder / "report.html").exists()
+    assert duanwen("run", "-q", LABELLED, folder=run.folder).stdout == ""

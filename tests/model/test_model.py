@@ -120,6 +120,14 @@ def test_two_spellings_of_a_name_cannot_be_added_with_two_types(folder):
         duanwen.load(folder, add_names={"臺北": "LOC", "台北": "CW"})
 
 
+def test_a_folder_that_went_away_is_named(folder, tmp_path):
+    model = duanwen.load(shutil.copytree(folder, tmp_path / "model"))
+    shutil.rmtree(tmp_path / "model")
+    assert model.predict([QUERY])[0]
+    with pytest.raises(DuanwenError, match="Load it again"):
+        model.link([QUERY])
+
+
 def test_entities_are_linked_to_wikidata(model):
     found, given = model.link([QUERY, "查一下周杰伦"], [None, [(3, 6), (0, 2)]])
     assert found[0].kb_id.startswith("Q") and 0 < found[0].link_confidence <= 1

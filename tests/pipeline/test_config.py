@@ -5,7 +5,8 @@ import pytest
 import yaml
 
 from duanwen import DuanwenError
-from duanwen.pipeline.config import Config, parse_config, read_config
+from duanwen.formats.config_file import read_config
+from duanwen.pipeline.config import Config, parse_config
 
 ROOT = Path(__file__).parents[2]
 TRAIN = str(ROOT / "example/train.conll")

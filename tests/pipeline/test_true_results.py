@@ -21,6 +21,7 @@ from duanwen.pipeline import fingerprints
 ROOT = Path(__file__).parents[2]
 LONG_AGO = (1e9, 1e9)
 TRAINING = {"encode", "tagger", "ranker", "distil"}
+LEXICON = "results/knowledge/lexicon.parquet"
 BAD_ROW = "蜂 B-FOOD\n蜜 0\n"
 
 
@@ -103,11 +104,11 @@ def test_a_damaged_model_is_repaired_and_the_users_files_stay(run):
     victim.write_bytes(victim.read_bytes()[::-1])
     with pytest.raises(duanwen.DuanwenError, match="duanwen run"):
         duanwen.load(folder)
-    assert run.due("results/model") == {"model"}
+    assert run.due("results/model") == {"model", "model_folder"}
     run.snakemake("results/model")
     assert duanwen.load(folder).types and [path.read_text() for path in mine] == ["mine"] * 2
     shutil.rmtree(folder)
-    assert run.due("results/model/") == {"model"}
+    assert run.due("results/model/") == {"model", "model_folder"}
 
 
 def test_a_failure_while_the_model_is_written_keeps_the_earlier_one_and_is_not_forgotten(run):
@@ -117,9 +118,40 @@ def test_a_failure_while_the_model_is_written_keeps_the_earlier_one_and_is_not_f
     assert "rule model" in run.snakemake("results/model", check=False)
     assert duanwen.load(folder).threshold == before
     (folder / ".partial").unlink()
-    assert run.due("results/model") == {"model"}
+    assert run.due("results/model") == {"model", "model_folder"}
     run.snakemake("results/model")
     assert duanwen.load(folder).threshold == 0.123
+
+
+def test_a_linked_model_folder_and_edited_results_survive_a_run(run, tmp_path):
+    folder, repairs = run.results / "model", run.results / "recognition/label_repairs.tsv"
+    folder.symlink_to(folder.rename(tmp_path / "served"))
+    (folder / "README.md").write_text("mine")
+    assert run.due() == set()
+    repairs.write_text("mine too")
+    run.config["ranker"] = {"threshold": 0.123}
+    run.snakemake("results/model", "results/recognition/label_repairs.tsv")
+    assert folder.is_symlink() and duanwen.load(tmp_path / "served").threshold == 0.123
+    kept = [run.results / "outdated" / name for name in ("model/README.md", "recognition/label_repairs.tsv")]
+    assert [path.read_text() for path in kept] == ["mine", "mine too"]
+
+
+def test_deleting_a_result_does_not_hide_that_it_had_changed(run):
+    test = run.folder / "example/test.conll"
+    replace(test, test.read_text("utf-8").replace("的", "之"))
+    run.snakemake("results/recognition/sets/test/texts.parquet")
+    (run.results / "recognition/sets/test/texts.parquet").unlink()
+    assert "vote" in run.due()
+
+
+def test_the_order_of_files_and_their_own_encodings_count(run):
+    shutil.copy(run.folder / "example/wikidata.json", run.folder / "more.json")
+    run.config["knowledge"]["wikidata"] = ["example/wikidata.json", "more.json"]
+    run.snakemake(LEXICON)
+    run.config["knowledge"]["wikidata"].reverse()
+    assert run.due(LEXICON) == {"lexicon"}
+    run.config["data"]["train"] = {"path": "example/train.conll", "encoding": "utf-8"}
+    assert "read_training" in run.due()
 
 
 def test_deleting_a_large_intermediate_costs_nothing(run):
@@ -209,7 +241,8 @@ def with_a_kill(run, rng):
 
 
 def for_one_target(run, rng):
-    run.snakemake(rng.choice(["results/knowledge/lexicon.parquet", "results/recognition/templates.parquet"]))
+    run.snakemake(rng.choice([LEXICON, "results/recognition/templates.parquet"]))
+    (run.folder / rng.choice([LEXICON, "results/recognition/labelled.parquet"])).unlink(missing_ok=True)
 
 
 def delivered(run):

@@ -18,6 +18,7 @@ from duanwen.pipeline.layout import MENTIONS, RECOGNITION, TASK, Task, filled
 from duanwen.pipeline.packaged import CONFIG, CONFIG_FILES_VARIABLE
 from duanwen.pipeline.plan import Plan
 from duanwen.pipeline.resources import SENTENCES, megabytes, memory, recogniser_mb, scaled, vectors_mb
+from duanwen.pipeline.resume import hold_folder, record_start
 from duanwen.settings import find_all
 
 written_in = json.loads(os.environ.get(CONFIG_FILES_VARIABLE, "null"))
@@ -48,14 +49,21 @@ if workflow.is_main_process and workflow.resource_settings.nodes is None:
         workflow.register_resource("_cores", available_cores())
 
 if workflow.is_main_process:
+    hold_folder(clear_stale_lock=True)
     ledger.set_dates()
     scores = {name: str(one.scores) for name, one in plan.scored.items()}
     events.send(events.Planned(scores, {name: str(path) for name, path in plan.link_scores.items()}, list(plan.recipes)))
 
 
+onstart:
+    record_start(local=workflow.local_exec)
+    for message in ledger.keep_edited(plan.targets()):
+        logger.warning(message)
+
+
 onsuccess:
-    for path in ledger.set_aside_outdated(plan.targets()):
-        logger.warning(f"The config no longer makes {path}. It is now under {layout.OUTDATED}.")
+    for message in ledger.set_aside_outdated(plan.targets()):
+        logger.warning(message)
 
 
 wildcard_constraints:
@@ -83,12 +91,14 @@ def reads(rule, **named):
         params = {name: value(wildcards) if callable(value) else value for name, value in getattr(rules, rule).params.items()}
         results = [path for _, path in find_all(paths, Path)]
         job = ledger.Job(rule, dict(wildcards), params, results, Path(workflow.basedir, "workflow/scripts"))
+        if change := job.change() if workflow.is_main_process else None:
+            events.send(events.Due(job.name, change))
         return {
             **{name: value or [] for name, value in paths.items()},
             "parts": [path for path in job.results_read() if path not in results],
             # Snakemake would take braces for wildcards. The ledger still knows such a file.
             "files": [ancient(path) for path in job.users_files() if "{" not in str(path)],
-            "now": ledger.NOW if workflow.is_main_process and job.is_due() else ancient(ledger.NOW),
+            "now": ancient(ledger.NOW) if change is None else ledger.NOW,
         }
 
     return inputs

@@ -1,7 +1,7 @@
 """The model folders: the whole system, and a student that it teaches.
 
-Snakemake deletes an output before it makes it again, and never a log folder that has files in it. So each
-folder is named as a log, which can be asked for all the same, and the earlier model outlives any failure.
+Snakemake deletes a rule's outputs before it runs the rule, and the earlier model must outlive any failure. So
+the output is a receipt. A folder can be asked for as the log of a rule that has nothing to run.
 """
 
 
@@ -12,10 +12,9 @@ rule model:
     input:
         unpack(reads("model")),
     output:
-        receipt=layout.receipt("model"),
+        receipt=layout.receipt(layout.MODEL),
     log:
         layout.log("model"),
-        folder=layout.MODEL,
     localrule: True
     conda:
         ENVIRONMENT
@@ -24,13 +23,29 @@ rule model:
         mem_mb=scaled(1000),
         runtime=scaled(10, 0.002),
     params:
+        folder=str(layout.MODEL),
         contents=plan.model(fast=False),
         version=__version__,
     script:
         "../scripts/model.py"
 
 
+rule model_folder:
+    input:
+        layout.receipt(layout.MODEL),
+    log:
+        layout.MODEL,
+    localrule: True
+
+
 if settings.data:
+
+    rule fast_model_folder:
+        input:
+            layout.receipt(layout.FAST_MODEL),
+        log:
+            layout.FAST_MODEL,
+        localrule: True
 
     rule distil:
         input:
@@ -63,10 +78,9 @@ if settings.data:
         input:
             unpack(reads("fast_model")),
         output:
-            receipt=layout.receipt("model-fast"),
+            receipt=layout.receipt(layout.FAST_MODEL),
         log:
             layout.log("model-fast"),
-            folder=layout.FAST_MODEL,
         localrule: True
         conda:
             ENVIRONMENT
@@ -75,6 +89,7 @@ if settings.data:
             mem_mb=scaled(2000, 10),
             runtime=scaled(10, 0.05),
         params:
+            folder=str(layout.FAST_MODEL),
             contents=plan.model(fast=True),
             version=__version__,
         script:

@@ -13,7 +13,8 @@ def page(name, category, label, caption=None):
 
 def marked_targets(wildcards):
     """Snakemake writes no report if a marked file is missing, as after a run that asked for one target."""
-    return [MARKED_PAGES.get(path, path) if path.exists() else path for path in plan.targets()]
+    files = (layout.receipt(path) if path in (layout.MODEL, layout.FAST_MODEL) else path for path in plan.targets())
+    return [MARKED_PAGES.get(path, path) if path.exists() else path for path in files]
 
 
 PAGES = {

@@ -5,5 +5,5 @@ from duanwen.pipeline.jobs import job
 outputs, params = snakemake.output, snakemake.params
 
 with job(snakemake) as running:
-    running.published += write_model(snakemake.log.folder, **params.contents)
+    running.published += write_model(params.folder, **params.contents)
     write_text(outputs.receipt, "")

@@ -6,10 +6,12 @@ import signal
 import sys
 from argparse import Namespace
 from contextlib import redirect_stderr
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from duanwen.cli.init import write_project
+from duanwen.errors import DuanwenError
 from duanwen.formats.config_file import read_config
 from duanwen.pipeline import layout
 from duanwen.pipeline.display import console_for
@@ -17,7 +19,7 @@ from duanwen.pipeline.driver import LOG, Show, drive
 from duanwen.pipeline.packaged import CONFIG, ROOT, find_profile
 from duanwen.pipeline.status import Status
 
-_RAW = "--snakemake-output"
+_RAW, _QUIET = "--snakemake-output", {"-q", "--quiet"}
 _HELP = f"""\
 usage: duanwen run [TARGET ...] [OPTION ...]
 
@@ -28,7 +30,7 @@ made again, and the same command resumes a run that was stopped.
   --configfile FILE    default: {CONFIG}. Put any targets before it
   -d, --directory DIR  the folder to run in, where the config's paths start
   -c, --cores N        default: all
-  -n, --dry-run        list the jobs that would run, and why
+  -n, --dry-run        list the jobs that would run, and what has changed
   --profile slurm      send the jobs to a SLURM cluster
   --report FILE.html   write a report of the results that there are
   -q, --quiet          show only warnings and failures
@@ -45,13 +47,14 @@ def main(options: list[str]) -> None:
     # `kill` and a batch system's time limit stop a run as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _run([option for option in options if option != _RAW], raw=_RAW in options)
+        show: Show = "snakemake" if _RAW in options else "warnings" if _QUIET & {*options} else "progress"
+        _run([option for option in options if option not in (_RAW, *_QUIET)], show)
     except KeyboardInterrupt:
         print("\nStopped. The same command goes on from here.", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
 
 
-def _run(options: list[str], *, raw: bool) -> None:
+def _run(options: list[str], show: Show) -> None:
     options, given = _parse(options)
     folder = Path(given.directory or ".")
     if not (given.configfile or given.config or given.profile or (folder / CONFIG).exists()):
@@ -62,12 +65,28 @@ def _run(options: list[str], *, raw: bool) -> None:
         write_project(folder)
     if not (given.cores or given.jobs or given.profile):
         options = ["--cores=all", *options]
-    quiet = given.quiet is not None
+    if given.touch:
+        raise DuanwenError("Results are known by their content and not their dates, so --touch does nothing.")
     files = given.configfile or [folder / CONFIG]
-    show: Show = "snakemake" if raw else "warnings" if quiet else "progress"
-    status = drive(_merged(files), folder, options, files=files, show=show, loggers=given.logger)
-    if status.started and not quiet and not given.touch:
+    if stray := next((file for file in files[1:] if file.is_relative_to(layout.RESULTS)), None):
+        raise DuanwenError(f"--configfile took {stray} for a config. Put targets before that option.")
+    run = partial(drive, _merged(files), folder, files=files)
+    if given.report and not given.report_after_run:
+        overrides = ["--config", *given.config] if given.config else []
+        if due := run(["--dry-run", "--cores=1", "--quiet=all", *overrides], show="warnings").due:
+            raise DuanwenError(f"The results are out of date. Run without --report first.\n{_reasons(due)}")
+        run(options, show="snakemake" if show == "snakemake" else "warnings", loggers=given.logger)
+        print(f"The report is {given.report}.")
+        return
+    status = run(options, show=show, loggers=given.logger)
+    if given.dryrun and status.due:
+        print(f"\nWhat has changed:\n{_reasons(status.due)}")
+    if status.started and show != "warnings":
         _conclude(status, folder, given)
+
+
+def _reasons(due: dict[str, str]) -> str:
+    return "\n".join(f"  {name}: {reason}" for name, reason in sorted(due.items()))
 
 
 def _parse(options: list[str]) -> tuple[list[str], Namespace]:

@@ -16,11 +16,12 @@ from xxhash import xxh3_64_hexdigest
 from duanwen import __version__
 from duanwen.errors import DuanwenError
 from duanwen.files import atomic, checksum, visible_files, write_text
+from duanwen.pipeline.layout import CARD
 from duanwen.recognition.parts import Parts
 from duanwen.text.normalising import Normaliser
 
 FORMAT_VERSION = 2
-MANIFEST, CARD = "model.json", "README.md"
+MANIFEST = "model.json"
 _JOURNAL = ".written"
 """While a model is being replaced, the files of the old one and the new."""
 

@@ -1,6 +1,7 @@
 """The Python interface: `duanwen.load(folder).predict(texts)`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,7 +61,7 @@ class Model:
         self._recogniser: Callable[[str], Recogniser] = cache(self._open)
         self._task = next(iter(self._contents.recognisers))
         self._normaliser = self._contents.normaliser(self._root)
-        with self._normaliser.in_force():
+        with self._running():
             self._overrides = Overrides(added, blocked)
             self.types: list[str] = self._recogniser(self._task).types
             """The types that `predict` was trained to give."""
@@ -73,7 +74,7 @@ class Model:
     def predict(self, texts: Iterable[str]) -> list[list[Entity]]:
         """Each text's entities, left to right. No text's result depends on the others."""
         strings = _checked(texts)
-        with self._normaliser.in_force():
+        with self._running():
             return [found for part in chunks(strings) for found in self._find(self._task, strings[part])[0]]
 
     def link(
@@ -91,7 +92,7 @@ class Model:
             )
         strings = _checked(texts)
         given = _checked_mentions(strings, mentions)
-        with self._normaliser.in_force():
+        with self._running():
             return [found for part in chunks(strings) for found in self._link(strings[part], given[part])]
 
     def predict_frame(self, column: "pd.Series") -> "pd.DataFrame":
@@ -108,6 +109,16 @@ class Model:
         from duanwen.formats.frames import entity_frame
 
         return entity_frame(column, self.link, links=True)
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        try:
+            with self._normaliser.in_force():
+                yield
+        except FileNotFoundError as error:  # the linker and fine-tuned encoders are opened late
+            raise DuanwenError(
+                f"{self._folder} has been replaced or moved since it was loaded. Load it again."
+            ) from error
 
     def _find(self, task: str, strings: Sequence[str]) -> tuple[list[list[Entity]], Reading]:
         recogniser = self._recogniser(task)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
-from duanwen.formats.config_file import key_lines, read_config
+from duanwen.formats.config_file import key_lines
 from duanwen.formats.source import Encoding, Source, Sources
 from duanwen.knowledge.settings import Download, KnowledgeSettings
 from duanwen.linking.settings import LinkingSettings
@@ -19,8 +19,6 @@ from duanwen.recognition.adapt.settings import AdaptSettings
 from duanwen.recognition.distil.settings import DistilSettings
 from duanwen.recognition.recipe import Recipe
 from duanwen.settings import Settings, check_set_name, find_all
-
-__all__ = ["Config", "parse_config", "read_config"]
 
 
 class DataSettings(Settings):

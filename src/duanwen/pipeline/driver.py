@@ -73,7 +73,10 @@ def drive(
     if snakemake.returncode:
         raise_failure(status, folder, said)
     if not status.started:
-        sys.stderr.write(said)  # the answer to an option such as --unlock
+        sys.stderr.write("" if show == "warnings" else said)  # the answer to an option such as --unlock
+    if any(step.job.rule.startswith("download") for step in status.steps.values()):
+        # Only now can it be seen which of the files have labels, and so are to be scored.
+        status = drive(config, folder, options, files=files, show=show, loggers=loggers)
     return status
 
 

@@ -29,6 +29,13 @@ class Planned(_Event):
     tasks: list[str]
 
 
+class Due(_Event):
+    """A job whose results no longer hold."""
+
+    name: str
+    reason: str
+
+
 class Started(_Event):
     """Snakemake is to run jobs, and was not merely asked a question."""
 
@@ -74,7 +81,7 @@ class Failed(_Event):
     message: str
 
 
-Event = Planned | Started | Counted | Submitted | Ended | Began | Advanced | Noted | Warned | Failed
+Event = Planned | Due | Started | Counted | Submitted | Ended | Began | Advanced | Noted | Warned | Failed
 _DECODER = msgspec.json.Decoder(Event)
 
 

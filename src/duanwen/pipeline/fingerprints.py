@@ -23,7 +23,7 @@ _SLOW_BYTES = 4 << 30
 
 _PACKAGE = Path(duanwen.__file__).parent
 # These only say what runs and report on it, and a new version number alone changes no result.
-_NO_RESULTS = ("pipeline", "cli", "packaged", "__init__.py")
+_NO_RESULTS = ("pipeline", "cli", "packaged", "__init__.py", "errors.py", "compute/progress.py")
 # Libraries whose dictionaries decide what the names and words of a text are.
 _DICTIONARIES = ("opencc", "rjieba")
 
@@ -65,7 +65,11 @@ def _remembered_checksum(file: Path) -> str:
 def library() -> dict[str, str]:
     """The fingerprint of each of the library's files, and the version of each dictionary."""
     files = (file.relative_to(_PACKAGE) for file in visible_files(_PACKAGE) if file.suffix != ".pyc")
-    own = {file.as_posix(): checksum(_PACKAGE / file) for file in files if file.parts[0] not in _NO_RESULTS}
+    own = {
+        file.as_posix(): checksum(_PACKAGE / file)
+        for file in files
+        if not any(map(file.is_relative_to, _NO_RESULTS))
+    }
     return own | {name: version(name) for name in _DICTIONARIES}
 
 

@@ -8,6 +8,7 @@ OUTDATED = RESULTS / "outdated"
 LOGS = RESULTS / "logs"
 
 MODEL, FAST_MODEL = RESULTS / "model", RESULTS / "model-fast"
+CARD = "README.md"
 ENCODER = RESULTS / "encoders/{key}"
 PAGE = RESULTS / "report/{page}.html"
 
@@ -32,9 +33,9 @@ def log(name: str) -> Path:
     return LOGS / f"{name}.log"
 
 
-def receipt(name: str) -> Path:
+def receipt(folder: Path) -> Path:
     """Stands for a model folder among a rule's outputs, which Snakemake deletes before it runs the rule."""
-    return LEDGER / f"{name}.written"
+    return LEDGER / f"{folder.name}.written"
 
 
 class Trained:

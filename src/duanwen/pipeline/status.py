@@ -23,7 +23,7 @@ STAGES = {
     "Predicting": ["vote", "entities", "predictions", "links"],
     "Distilling the fast model": ["distil"],
     "Scoring": ["score", "link_scores", "report_*"],
-    "Writing the models": ["model", "fast_model"],
+    "Writing the models": ["model", "fast_model", "*_folder"],
 }
 """Each stage's rules, in the order in which they are shown. Any other rule is a stage by itself."""
 
@@ -115,6 +115,8 @@ class Status:
         self.steps: dict[int, Step] = {}
         self.plan = events.Planned({}, {}, [])
         self.started = False
+        self.due: dict[str, str] = {}
+        """The reason for each job that has results and must run again."""
         self.warnings: list[str] = []
         """Each only once, though every fold may give it."""
         self.errors: list[str] = []
@@ -142,6 +144,8 @@ class Status:
                 self.plan = event
                 # The taggers that find mentions learn from other data than the recogniser's.
                 self._stage("tagger").alike = len(event.tasks) == 1
+            case events.Due():
+                self.due[event.name] = event.reason
             case events.Started():
                 self.started = True
             case events.Counted():

@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from duanwen.encoder.settings import EncoderSettings
+from duanwen.errors import DuanwenError
 from duanwen.files import StrPath
 from duanwen.formats.config_file import read_config
 from duanwen.formats.source import Source
@@ -45,7 +47,7 @@ def train(
     """
     folder = Path(folder).expanduser().resolve()
     if isinstance(config, Mapping):
-        files, values = [], to_jsonable_python(dict(config), fallback=os.fspath)
+        files, values = [], to_jsonable_python(dict(config), fallback=_plain)
     else:
         files = [Path(config).expanduser()]
         values = read_config(files[0])
@@ -59,6 +61,16 @@ def train(
     if not quiet:
         print_scores(console_for(sys.stderr), status, folder)
     return load(folder / layout.MODEL)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    raise DuanwenError(
+        f"The config holds a {type(value).__name__}. Save the data to a file, and give its path instead."
+    )
 
 
 def _anchored(given: Any, parsed: Any) -> Any:
