@@ -2,6 +2,7 @@ import pytest
 
 from duanwen.errors import DuanwenError
 from duanwen.formats.name_lists import read_names, read_typed_names
+from duanwen.formats.texts import read_texts
 from duanwen.knowledge.build import Outputs, build_lexicon
 from duanwen.knowledge.lexicon.compile import compile_lexicon
 from duanwen.knowledge.lexicon.index import Lexicon
@@ -158,3 +159,13 @@ def test_an_added_name_has_one_type_across_spellings_and_files(saved):
     assert read_typed_names([first, first]) == {"北京": "LOC", "長城": "LOC"}
     with pytest.raises(DuanwenError, match=r"a.tsv, line 2: '長城' as LOC\n.*b.csv, line 1: '长城' as CW"):
         read_typed_names([first, saved("b.csv", "长城,CW\n")])
+
+
+@pytest.mark.parametrize(
+    "text", ["    35 周杰伦\n     7 王菲\n     2 Beyond\n", "周杰伦|35\n王菲|7\n稻香|2\n"]
+)
+def test_counts_that_are_no_column_are_never_taken_for_text(read, saved, text):
+    with pytest.raises(DuanwenError, match="may be a count"):
+        read(text)
+    with pytest.raises(DuanwenError, match=r"may be a count.*--input text"):
+        list(read_texts(saved("log.txt", text)))

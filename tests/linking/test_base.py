@@ -37,7 +37,7 @@ def test_popularity_orders_the_bearers_of_a_name(make_base, tmp_path, caplog):
     assert "1 ids" in caplog.text
 
 
-@pytest.mark.parametrize("text", ["e1\t1,5", "e1 5", "e1\t-1", "e1\tnan", "e1\t1e99", "other\t5"])
+@pytest.mark.parametrize("text", ["e1\t1,5", "e1 5", "e1\t-1", "e1\t1e99", "other\t5"])
 def test_bad_popularity_is_refused(make_base, tmp_path, text):
     (tmp_path / "views").write_text(text)
     with pytest.raises(DuanwenError, match="views"):

@@ -73,9 +73,9 @@ def _run(options: list[str], show: Show) -> None:
     run = partial(drive, _merged(files), folder, files=files)
     if given.report and not given.report_after_run:
         overrides = ["--config", *given.config] if given.config else []
-        if due := run(["--dry-run", "--cores=1", "--quiet=all", *overrides], show="warnings").due:
+        if due := run(["--dry-run", "--cores=1", *overrides], show="answer").due:
             raise DuanwenError(f"The results are out of date. Run without --report first.\n{_reasons(due)}")
-        run(options, show="snakemake" if show == "snakemake" else "warnings", loggers=given.logger)
+        run(options, show="snakemake" if show == "snakemake" else "answer", loggers=given.logger)
         print(f"The report is {given.report}.")
         return
     status = run(options, show=show, loggers=given.logger)

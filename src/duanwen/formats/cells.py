@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import datetime, time
 from typing import Any, NamedTuple
 
 import msgspec
+
+from duanwen.errors import DuanwenError
 
 ABSENT = msgspec.UNSET
 """In the place of a key that a JSON object lacks."""
@@ -15,6 +18,7 @@ _COUNT = re.compile(r"(\d{1,3}(,\d{3})+|\d{1,30})(\.\d*)?([eE]\+?[012]?\d)?")
 # A comma in "Paris, Texas" or in "1,000" belongs to the name.
 _BETWEEN_ITEMS = re.compile(r"[|;；、，\n]|,(?![ \d])|(?<![ -~]),")
 _PRINTED_LIST = re.compile(r"""\[\s*(["'].*["'])?\s*\]""")
+_ENDS = [re.compile(r"^\d+[ |]+\D"), re.compile(r"[^\x00-\x7f][ |]+\d+$")]
 
 
 class Row(NamedTuple):
@@ -79,3 +83,13 @@ def to_json(value: Any) -> str:
 def as_literal(text: str) -> str:
     """A spreadsheet that opens a CSV file would run a formula. After an apostrophe, it is text."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def refuse_loose_counts(name: str, lines: Sequence[str], remedy: str) -> None:
+    """Where nearly every line has a number set off at one end, as `uniq -c` writes, it may be text or not."""
+    filled = [line.strip()[:10_000] for line in lines if line.strip()]
+    if len(filled) > 2 and any(sum(map(bool, map(end.search, filled))) > 0.9 * len(filled) for end in _ENDS):
+        raise DuanwenError(
+            f"{name}: in lines such as {filled[-1][:80]!r}, the number may be a count or an id. Make it a "
+            f"column, with a tab between it and the rest. If it belongs there, {remedy}."
+        )

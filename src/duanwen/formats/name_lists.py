@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from duanwen.errors import DuanwenError
-from duanwen.formats.cells import Row, count_in, name_in, names_in
+from duanwen.formats.cells import Row, count_in, name_in, names_in, refuse_loose_counts
 from duanwen.formats.lines import TextFile
 from duanwen.formats.source import Source, table_format
 from duanwen.formats.tables import Roles, Table
@@ -132,6 +132,7 @@ def _listed(table: Table) -> Iterator[Name]:
         lines = [cells[0] for cells in rows]
         if _is_dictionary(table, lines):
             return _dictionary(table)
+        refuse_loose_counts(table.name, lines, "add a first line `name`")
         _check_whole_names(table, lines)
     table.assign(**_places(table, rows))
     return _bare_rows(table)

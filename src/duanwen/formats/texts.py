@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from duanwen.formats.cells import text_of
+from duanwen.formats.cells import refuse_loose_counts, text_of
 from duanwen.formats.lines import TextFile
 from duanwen.formats.records import holds_records
 from duanwen.formats.source import Source, table_format
@@ -44,6 +44,7 @@ def open_texts(source: Source, file: TextFile | None = None) -> Table | TextFile
     if not (table_format(source) or source.columns):
         file = file or TextFile(source, source.encoding)
         if not (holds_records(file) or _has_columns(file)):
+            refuse_loose_counts(file.name, file.head[:100], "use --input text, or in a config a CSV file")
             return file
     return Table(source, _ROLES, file).require_roles()
 

@@ -21,7 +21,8 @@ from duanwen.pipeline.display import showing
 from duanwen.pipeline.packaged import CONFIG_FILES_VARIABLE, ROOT
 from duanwen.pipeline.status import Status
 
-Show = Literal["progress", "warnings", "snakemake"]
+Show = Literal["progress", "warnings", "snakemake", "answer"]
+"""`answer` is for a question of our own: nothing that Snakemake prints is shown."""
 LOG = layout.log("snakemake")
 _POLL_SECONDS = 0.25
 # As in profiles/default, which a profile of the user's own may displace.
@@ -55,7 +56,10 @@ def drive(
             output.open("a+", encoding="utf-8", errors="replace") as printed,
             showing(status, progress=show == "progress") as refresh,
             subprocess.Popen(
-                command, env=environment, stderr=None if show == "snakemake" else printed
+                command,
+                env=environment,
+                stdout=printed if show == "answer" else None,
+                stderr=None if show == "snakemake" else printed,
             ) as snakemake,
         ):
 
@@ -72,8 +76,8 @@ def drive(
             said = "" if status.stages else printed.read()
     if snakemake.returncode:
         raise_failure(status, folder, said)
-    if not status.started:
-        sys.stderr.write("" if show == "warnings" else said)  # the answer to an option such as --unlock
+    if not status.started and show != "answer":
+        sys.stderr.write(said)  # the answer to an option such as --unlock
     if any(step.job.rule.startswith("download") for step in status.steps.values()):
         # Only now can it be seen which of the files have labels, and so are to be scored.
         status = drive(config, folder, options, files=files, show=show, loggers=loggers)
