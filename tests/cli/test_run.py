@@ -111,7 +111,8 @@ def test_snakemake_s_questions_and_own_output_pass_through(new_run):
     folder = configured(new_run())
     assert duanwen("run", "--dag", folder=folder).stdout.startswith("digraph")
     assert "Unlocked" in duanwen("run", "--unlock", folder=folder).stderr
-    assert "nothing.txt" in duanwen("run", "nothing.txt", folder=folder, status=1).stderr
+    said = duanwen("run", "results/tset_preds.conll", folder=folder, status=1).stderr
+    assert said.endswith("makes no results/tset_preds.conll. Did you mean results/test_preds.conll?\n")
     assert (
         "localrule read_training"
         in duanwen("run", "--snakemake-output", "--", LABELLED, folder=folder).stderr

@@ -52,7 +52,8 @@ if workflow.is_main_process:
     hold_folder(clear_stale_lock=True)
     ledger.set_dates()
     scores = {name: str(one.scores) for name, one in plan.scored.items()}
-    events.send(events.Planned(scores, {name: str(path) for name, path in plan.link_scores.items()}, list(plan.recipes)))
+    link_scores = {name: str(path) for name, path in plan.link_scores.items()}
+    events.send(events.Planned(scores, link_scores, list(plan.recipes), list(map(str, plan.targets()))))
 
 
 onstart:

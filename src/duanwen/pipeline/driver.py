@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NoReturn
@@ -122,6 +124,10 @@ def _follow(snakemake: subprocess.Popen[bytes], look: Callable[[bool], None]) ->
 
 def raise_failure(status: Status, folder: Path, said: str) -> NoReturn:
     """With the message of each job that failed, or else Snakemake's first error, or all that it `said`."""
+    if target := re.search(r"No rule to produce (.+?) \(if you", "\n".join([said, *status.errors])):
+        close = get_close_matches(target[1], status.plan.targets, n=1)
+        advice = f"Did you mean {close[0]}?" if close else "With no target, a run makes everything."
+        raise DuanwenError(f"This config makes no {target[1]}. {advice}")
     failed = [step for stage in status.stages for step in stage.failed]
     # On a cluster, the jobs of a group all fail with the one that has the cause.
     messages = [step.failure for step in failed if step.failure] or [

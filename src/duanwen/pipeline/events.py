@@ -27,6 +27,7 @@ class Planned(_Event):
     scores: dict[str, str]
     link_scores: dict[str, str]
     tasks: list[str]
+    targets: list[str] = []
 
 
 class Due(_Event):
