@@ -52,6 +52,11 @@ def visible_files(path: Path) -> list[Path]:
     return [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
+def total_size(path: Path) -> int:
+    """The bytes of `visible_files`, or 0 where there is nothing."""
+    return sum(file.stat().st_size for file in visible_files(path) if file.is_file())
+
+
 def copy_files(source: Path, target: Path, *, without: Collection[str] = ()) -> Path:
     """Copy a file, or the visible files of a folder, less those with some names."""
     for file in visible_files(source):

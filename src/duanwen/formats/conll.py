@@ -12,11 +12,12 @@ from duanwen.files import StrPath
 from duanwen.formats.annotated import Annotated, TypeSpellings, trimmed
 from duanwen.formats.lines import MAX_LINE, TextFile
 from duanwen.formats.schemes import TAG, spans_to_tags, tags_to_spans
+from duanwen.formats.source import COMPRESSED
 from duanwen.formats.tokens import HAN, Joiner
 from duanwen.text.spans import Span
 from duanwen.text.units import MAX_CHARACTERS
 
-CONLL_NAME = re.compile(r"(?i)\.(conll\w*|bio|bioes|bmes|iob2?)(\.(gz|bz2|xz|zst))?$")
+CONLL_NAME = re.compile(rf"(?i)\.(conll\w*|bio|bioes|bmes|iob2?)({COMPRESSED})?$")
 
 _METADATA = re.compile(r"# (id|newdoc|newpar)(\s|$)|# [\w.]+ =( |$)")
 _DOMAIN = re.compile(r"\bdomain=(\S+)")

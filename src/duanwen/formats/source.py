@@ -12,7 +12,9 @@ from duanwen.settings import Settings, listed
 
 _ROLES = ("text", "id", "name", "aliases", "description", "type", "popularity")
 _ROLES_OF_SEVERAL = ("aliases", "description", "type")
-_SUFFIX = re.compile(r"\.(\w+?)(\.(gz|bz2|xz|zst))?$")
+COMPRESSED = r"\.(?:gz|bz2|xz|zst)"
+"""The pattern of a compressed file's last suffix."""
+_SUFFIX = re.compile(rf"\.(\w+?)({COMPRESSED})?$")
 _TABLE_FORMATS = {
     **{name: name for name in ("csv", "tsv", "xlsx", "parquet", "json", "jsonl")},
     **{"ndjson": "jsonl", "xlsm": "xlsx", "xls": "xlsx", "ods": "xlsx", "pq": "parquet"},

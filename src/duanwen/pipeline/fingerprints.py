@@ -10,7 +10,7 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 import duanwen
-from duanwen.files import checksum, visible_files, write_text
+from duanwen.files import checksum, total_size, visible_files, write_text
 from duanwen.pipeline.layout import LEDGER
 
 logger = logging.getLogger(__name__)
@@ -32,15 +32,11 @@ def fingerprint(path: Path) -> str:
     """Of a file or a folder: its size, then a hash."""
     files = visible_files(path)
     listing = "".join(f"{file.relative_to(path)} {_remembered_checksum(file)}\n" for file in files)
-    return f"{_size(path)}-{xxh3_64_hexdigest(listing.encode(errors='surrogateescape'))}"
+    return f"{total_size(path)}-{xxh3_64_hexdigest(listing.encode(errors='surrogateescape'))}"
 
 
 def has_fingerprint(path: Path, expected: str) -> bool:
-    return path.exists() and expected.startswith(f"{_size(path)}-") and fingerprint(path) == expected
-
-
-def _size(path: Path) -> int:
-    return sum(file.stat().st_size for file in visible_files(path))
+    return path.exists() and expected.startswith(f"{total_size(path)}-") and fingerprint(path) == expected
 
 
 def _remembered_checksum(file: Path) -> str:

@@ -1,6 +1,7 @@
 """What a config asks for, in terms of the paths of `layout`."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from duanwen.evaluation.sets import ScoredSet
 from duanwen.formats.ccks import has_links
 from duanwen.formats.labelled import is_labelled
-from duanwen.formats.source import Source
+from duanwen.formats.source import COMPRESSED, Source
 from duanwen.pipeline import layout
 from duanwen.pipeline.config import Config
 from duanwen.pipeline.layout import RECOGNITION, Task, filled
@@ -77,7 +78,7 @@ class Plan:
     def shards(self, task: str, name: str) -> list[Path]:
         """A predicted file's votes."""
         source = self.sets[task][name]
-        size = megabytes([source]) * (5 if source.path.endswith((".gz", ".bz2", ".xz", ".zst")) else 1)
+        size = megabytes([source]) * (5 if re.search(f"{COMPRESSED}$", source.path) else 1)
         count = max(1, math.ceil(size / self.config.cluster.shard_megabytes))
         count = (
             8 if source.path in self.config.downloads else count

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from duanwen.errors import DuanwenError
-from duanwen.files import StrPath, visible_files
+from duanwen.files import StrPath, total_size
 from duanwen.recognition.parts import Parts
 from duanwen.settings import listed
 
@@ -19,8 +19,7 @@ _WORD_BYTES = 200
 
 
 def megabytes(paths: Iterable[StrPath]) -> float:
-    files = (file for path in paths for file in visible_files(Path(path)))
-    return sum(file.stat().st_size for file in files if file.is_file()) / 2**20
+    return sum(total_size(Path(path)) for path in paths) / 2**20
 
 
 def scaled(base: float, per_input_mb: float = 0) -> Resource:
